@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(tbnscope VERSION 0.1.0 DESCRIPTION "Viewer and debugger for tangent frames" LANGUAGES C CXX)
+
+option(TBNSCOPE_TESTS "Build the tests, the benchmark and the sample maker" OFF)
+option(TBNSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+set(TBNSCOPE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Fused multiply-adds would make results depend on the processor.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion>")
+if(TBNSCOPE_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
+endif()
+if(TBNSCOPE_SANITIZE)
+  add_compile_options(-fsanitize=${TBNSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${TBNSCOPE_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(glm REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+add_subdirectory(meshproc)
+
+if(TBNSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

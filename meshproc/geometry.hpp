@@ -1,0 +1,77 @@
+#pragma once
+// Small vector helpers. Everything is right-handed with Y up, V up and counter-clockwise front faces.
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <cmath>
+#include <limits>
+
+namespace tbn {
+
+using glm::dvec2;
+using glm::dvec3;
+using glm::ivec2;
+using glm::mat3;
+using glm::mat4;
+using glm::vec2;
+using glm::vec3;
+using glm::vec4;
+
+inline constexpr float pi = 3.14159265358979323846F;
+
+template <int N>
+bool is_finite(const glm::vec<N, float>& v) {
+    for (int i = 0; i < N; ++i)
+        if (!std::isfinite(v[i]))
+            return false;
+    return true;
+}
+
+/// `v` at unit length, or zero if it is zero or not finite.
+inline vec3 unit_or_zero(vec3 v) {
+    const float squared = dot(v, v);
+    if (squared > 1e-30F && squared < 1e30F)
+        return v * (1 / std::sqrt(squared));
+    const double length = glm::length(dvec3(v));
+    return length > 0 && std::isfinite(length) ? vec3(dvec3(v) / length) : vec3(0);
+}
+
+/// The part of `v` that lies in the plane of the unit vector `normal`.
+inline vec3 project_to_plane(vec3 v, vec3 normal) {
+    return v - normal * dot(v, normal);
+}
+
+/// A unit vector at right angles to the unit vector `normal`: as near to +X as is well defined.
+inline vec3 any_perpendicular(vec3 normal) {
+    return unit_or_zero(project_to_plane(std::abs(normal.x) < 0.9F ? vec3(1, 0, 0) : vec3(0, 0, -1), normal));
+}
+
+/// In degrees, accurate near 0 and 180 too. The vectors need not be unit.
+inline float degrees_between(vec3 a, vec3 b) {
+    return glm::degrees(std::atan2(glm::length(cross(a, b)), dot(a, b)));
+}
+
+struct Bounds {
+    vec3 min{std::numeric_limits<float>::max()};
+    vec3 max{std::numeric_limits<float>::lowest()};
+
+    bool empty() const { return min.x > max.x; }
+    vec3 center() const { return min * 0.5F + max * 0.5F; }
+    float radius() const { return static_cast<float>(glm::distance(dvec3(min), dvec3(max)) / 2); }
+    void add(vec3 point) {
+        min = glm::min(min, point);
+        max = glm::max(max, point);
+    }
+    void add(const Bounds& other) {
+        min = glm::min(min, other.min);
+        max = glm::max(max, other.max);
+    }
+    bool operator==(const Bounds&) const = default;
+};
+
+} // namespace tbn

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "meshproc/array.hpp"
+#include "meshproc/geometry.hpp"
+
+#include <span>
+
+namespace tbn {
+
+enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
+/// RGBA pixels with straight alpha, top row first. Values are as stored: nothing here applies a gamma.
+struct Image {
+    int width = 0;
+    int height = 0;
+    int bits = 8;              ///< For each channel: 8, or 16 in the machine's byte order.
+    Array<std::uint8_t> bytes; ///< Rows are packed.
+
+    /// Channels run from 0 to 1.
+    vec4 texel(int x, int y) const;
+    void set_texel(int x, int y, vec4 value);
+    bool operator==(const Image&) const = default;
+};
+
+/// Transparent black.
+Image make_image(int width, int height, int bits = 8);
+
+/// Bilinear, as a GPU samples it, with V up: (0, 0) is the bottom left corner.
+vec4 sample(const Image& image, vec2 uv, Wrap wrap_u = Wrap::repeat, Wrap wrap_v = Wrap::repeat);
+
+} // namespace tbn

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "meshproc/model.hpp"
+
+#include <string_view>
+
+namespace tbn {
+
+/// PNG (16 bits kept), JPEG, TGA, BMP or DDS. Throws `Error`, naming `name`.
+Image decode_image(std::string_view bytes, const std::string& name);
+Image load_image(const ImageSource& source);
+bool has_image_extension(const std::filesystem::path& path);
+
+/// A PNG text chunk. The text is UTF-8.
+struct PngText {
+    std::string keyword;
+    std::string text;
+};
+
+/// RGBA at the image's depth, tuned for speed.
+std::string encode_png(const Image& image, std::span<const PngText> texts = {});
+
+/// The text under `keyword`, or nothing if the bytes are no PNG or lack it. Throws `Error` for a damaged PNG.
+std::optional<std::string> read_png_text(std::string_view bytes, std::string_view keyword, const std::string& name);
+
+} // namespace tbn

@@ -1,0 +1,41 @@
+#pragma once
+// Frames are computed in an object's own space and then placed, as engines do.
+
+#include "meshproc/tangents.hpp"
+
+namespace tbn {
+
+/// An object's matrix, with what follows from it.
+struct Placement {
+    mat4 matrix{1};
+    mat3 tangent_matrix{1}; ///< The linear part, scaled to about unit size.
+    mat3 normal_matrix{1};  ///< Its inverse transpose, scaled likewise.
+    bool mirrors = false;   ///< Then signs flip, and so must the winding.
+
+    bool operator==(const Placement&) const = default;
+};
+
+Placement make_placement(const mat4& matrix);
+
+/// One for each object, as the file placed it.
+std::vector<Placement> placements_of(const Mesh& mesh);
+
+inline vec3 place(const Placement& placement, vec3 position) {
+    return vec3(placement.matrix * vec4(position, 1));
+}
+
+/// Still unit and finite, even under a matrix that flattens the object. The identity changes no bit.
+Frame place(const Placement& placement, const Frame& frame);
+
+struct Extent {
+    Bounds bounds;
+    double area = 0;
+};
+
+/// Of a run of faces, as placed.
+Extent measure_faces(const Mesh& mesh, Index first_face, Index face_count, const Placement& placement);
+
+/// Of the whole mesh, as placed.
+Extent measure(const Mesh& mesh, std::span<const Placement> placements);
+
+} // namespace tbn
