@@ -51,6 +51,13 @@ struct Attribute {
     Array<Index> index; ///< One for each corner, `no_index` where it has no value; or empty if none has.
 
     bool empty() const { return index.empty(); }
+    /// Whether every corner has a value.
+    bool complete() const {
+        Index highest = 0; // A search that can stop early would not vectorise.
+        for (const Index i : index)
+            highest = i > highest ? i : highest;
+        return !empty() && highest != no_index;
+    }
     bool has(Index corner) const { return !index.empty() && index[corner] != no_index; }
     const T& operator[](Index corner) const { return values[index[corner]]; }
     T value_or(Index corner, const T& otherwise) const { return has(corner) ? (*this)[corner] : otherwise; }

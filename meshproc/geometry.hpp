@@ -56,6 +56,16 @@ inline float degrees_between(vec3 a, vec3 b) {
     return glm::degrees(std::atan2(glm::length(cross(a, b)), dot(a, b)));
 }
 
+/// The arc cosine in radians, to float precision, with no branch or call, so that loops over it vectorise. The
+/// coefficients are from Abramowitz and Stegun, formula 4.4.46.
+inline float angle_from_cosine(float cosine) {
+    const float x = std::abs(cosine) < 1 ? std::abs(cosine) : 1;
+    const float high = 0.0308918810F + x * (-0.0170881256F + x * (0.0066700901F + x * -0.0012624911F));
+    const float all = 1.5707963050F + x * (-0.2145988016F + x * (0.0889789874F + x * (-0.0501743046F + x * high)));
+    const float acute = all * std::sqrt(1 - x);
+    return cosine < 0 ? pi - acute : acute;
+}
+
 struct Bounds {
     vec3 min{std::numeric_limits<float>::max()};
     vec3 max{std::numeric_limits<float>::lowest()};

@@ -3,6 +3,7 @@
 #include "meshproc/array.hpp"
 #include "meshproc/geometry.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
@@ -110,6 +111,15 @@ void each_attribute(AnyMesh& mesh, Visit&& visit) {
 }
 
 Index object_of_face(const Mesh& mesh, Index face);
+
+/// Calls `visit(face, object)` for the faces from `begin` up to `end`.
+template <class Visit>
+void each_face(const Mesh& mesh, Index begin, Index end, Visit&& visit) {
+    for (Index object = object_of_face(mesh, begin); begin < end; ++object)
+        for (const Index stop = std::min(end, mesh.objects[object].first_face + mesh.objects[object].face_count);
+             begin < stop; ++begin)
+            visit(begin, object);
+}
 
 /// The three values on a face's corners.
 template <class T>

@@ -28,10 +28,10 @@ Frames compute_frames(const Mesh& mesh, const Topology& topology, const Attribut
 /// How one corner went into its frame.
 struct Contribution {
     Index corner = 0;
-    vec3 tangent{}; ///< Weighted.
-    vec3 bitangent{};
-    /// The largest turn, in degrees, at which the rotation rule would have kept it out of every earlier frame that the
-    /// other rules allowed. Set only where that rule made it start a frame.
+    vec3 tangent{};   ///< Unit, or zero if it adds nothing.
+    float weight = 0; ///< Its share of its frame's total, 0 to 1.
+    /// Where the rotation rule made it start a frame: its smallest turn, in degrees, from the frames it could have
+    /// joined.
     std::optional<float> turn{};
 };
 

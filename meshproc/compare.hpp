@@ -1,0 +1,26 @@
+#pragma once
+
+#include "meshproc/shading.hpp"
+
+namespace tbn {
+
+/// A mesh under one pipeline.
+struct ShadedMesh {
+    const Mesh& mesh;
+    const Frames& frames;
+    const Textures& normal_maps;
+    Decoding decoding;
+};
+
+/// Of the angle between two shaded normals, in degrees, by surface area.
+struct Difference {
+    float mean = 0;
+    float p99 = 0;
+    float max = 0;
+};
+
+/// From samples spread evenly over the placed surface. The meshes may differ in how their quads are cut.
+Difference measure_difference(const ShadedMesh& a, const ShadedMesh& b, std::span<const Placement> placements,
+                              const Task& task = {});
+
+} // namespace tbn

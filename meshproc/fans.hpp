@@ -1,0 +1,41 @@
+#pragma once
+// Which faces around a point may share a tangent frame, before the rotation rule has its say.
+
+#include "meshproc/pipeline.hpp"
+#include "meshproc/stars.hpp"
+
+namespace tbn {
+
+/// How a face lies in UV space.
+struct FaceMapping {
+    float determinant; ///< 0 for a face that adds nothing: one with no UV area or with two equal points.
+    std::int8_t hand;  ///< 1 or -1. With no UV area: that of the fan that reaches it first, or 0.
+    bool collapsed;    ///< It has two equal points.
+
+    bool sound() const { return determinant != 0; }
+};
+
+/// What the split rules look at.
+struct FrameInputs {
+    const Mesh& mesh;
+    const Topology& topology;
+    const Attribute<vec3>& normals;
+    TangentOptions options;
+
+    /// Orders corners of one point by what must be equal for them to share a frame.
+    std::strong_ordering compare(Index a, Index b) const {
+        const std::strong_ordering by_normal = compare_corners(normals, a, b);
+        return std::is_eq(by_normal) && options.split_uv_seams ? compare_corners(mesh.uvs, a, b) : by_normal;
+    }
+    bool alike(Index a, Index b) const {
+        return same_value(normals, a, b) && (!options.split_uv_seams || same_value(mesh.uvs, a, b));
+    }
+    /// Given that the edge leaving `corner` is the one that arrives at `neighbour`: whether it is whole at both ends.
+    bool joined(Index corner, Index neighbour) const {
+        return alike(corner, neighbour) && alike(next_corner(corner), previous_corner(neighbour));
+    }
+};
+
+Array<FaceMapping> map_faces(const FrameInputs& inputs, const Task& task);
+
+} // namespace tbn

@@ -1,0 +1,71 @@
+#include "meshproc/image.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace tbn {
+namespace {
+
+std::size_t offset_of(const Image& image, int x, int y) {
+    const std::size_t pixel =
+        static_cast<std::size_t>(y) * static_cast<std::size_t>(image.width) + static_cast<std::size_t>(x);
+    return pixel * static_cast<std::size_t>(image.bits / 2);
+}
+
+template <class Channel>
+vec4 load(const std::uint8_t* bytes) {
+    glm::vec<4, Channel> stored;
+    std::memcpy(&stored.x, bytes, sizeof stored);
+    return vec4(stored) * (1.0F / std::numeric_limits<Channel>::max());
+}
+
+template <class Channel>
+void store(std::uint8_t* bytes, vec4 value) {
+    const glm::vec<4, Channel> stored(glm::clamp(value, 0.0F, 1.0F) * float{std::numeric_limits<Channel>::max()} +
+                                      0.5F);
+    std::memcpy(bytes, &stored.x, sizeof stored);
+}
+
+int wrapped(int at, int size, Wrap wrap) {
+    if (at >= 0 && at < size)
+        return at;
+    if (wrap == Wrap::clamp)
+        return std::clamp(at, 0, size - 1);
+    const int period = wrap == Wrap::mirror ? 2 * size : size;
+    at = (at % period + period) % period;
+    return at < size ? at : period - 1 - at;
+}
+
+} // namespace
+
+vec4 Image::texel(int x, int y) const {
+    const std::uint8_t* at = bytes.data() + offset_of(*this, x, y);
+    return bits == 8 ? load<std::uint8_t>(at) : load<std::uint16_t>(at);
+}
+
+void Image::set_texel(int x, int y, vec4 value) {
+    std::uint8_t* at = bytes.data() + offset_of(*this, x, y);
+    bits == 8 ? store<std::uint8_t>(at, value) : store<std::uint16_t>(at, value);
+}
+
+Image make_image(int width, int height, int bits) {
+    Image image{width, height, bits, {}};
+    image.bytes.resize(offset_of(image, 0, height));
+    std::ranges::fill(image.bytes, 0);
+    return image;
+}
+
+vec4 sample(const Image& image, vec2 uv, Wrap wrap_u, Wrap wrap_v) {
+    const dvec2 at = glm::clamp(dvec2(uv.x, 1.0 - uv.y) * dvec2(image.width, image.height) - 0.5, -1e9, 1e9);
+    const ivec2 low(glm::floor(at));
+    const vec2 blend(at - dvec2(low));
+    const int left = wrapped(low.x, image.width, wrap_u);
+    const int right = wrapped(low.x + 1, image.width, wrap_u);
+    const auto row = [&](int y) {
+        y = wrapped(y, image.height, wrap_v);
+        return glm::mix(image.texel(left, y), image.texel(right, y), blend.x);
+    };
+    return glm::mix(row(low.y), row(low.y + 1), blend.y);
+}
+
+} // namespace tbn

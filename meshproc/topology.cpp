@@ -1,0 +1,175 @@
+#include "meshproc/topology.hpp"
+
+#include "meshproc/parallel.hpp"
+#include "meshproc/stars.hpp"
+
+#include <atomic>
+#include <utility>
+
+namespace tbn {
+namespace {
+
+/// The object that uses each position, or `no_index`.
+Array<Index> find_owners(const Mesh& mesh, const Task& task) {
+    Array<Index> owner(mesh.positions.values.size());
+    std::ranges::fill(owner, no_index);
+    for_blocks(mesh.face_count(), task, [&](Index begin, Index end) {
+        const Index* position = mesh.positions.index.data();
+        Index* owners = owner.data();
+        each_face(mesh, begin, end, [=](Index face, Index object) {
+            for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
+                std::atomic_ref(owners[position[corner]]).store(object, std::memory_order_relaxed);
+        });
+    });
+    return owner;
+}
+
+std::uint32_t hash_of(vec3 position, Index object) {
+    const auto bits = bits_of(position);
+    std::uint64_t hash = (std::uint64_t{bits[0]} << 32 | bits[1]) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ hash >> 32 ^ (std::uint64_t{object} << 32 | bits[2])) * 0xD6E8FEB86659FD93;
+    return static_cast<std::uint32_t>((hash ^ hash >> 32) * 0xD6E8FEB86659FD93 >> 32);
+}
+
+/// For each position in use, the lowest equal one of its object. Each thread fills its own part of one hash table, in
+/// order of position, so that no locks are needed.
+Array<Index> find_first_equals(const Array<vec3>& positions, const Array<Index>& owner, const Task& task) {
+    const Index count = count_of(positions);
+    Array<Index> hashes(count);
+    for_each_index(count, task, [&](Index i) { hashes[i] = hash_of(positions[i], owner[i]); });
+
+    const Index parts = count < 4 * default_block ? 1 : std::bit_floor(std::min(thread_count(), Index{8}));
+    std::vector<std::vector<std::pair<Index, Index>>> repeats(parts);
+    const auto fill_part = [&](Index part) {
+        Array<Index> mine(count + 1);
+        Index mine_count = 0;
+        for (Index i = 0; i < count; ++i) {
+            mine[mine_count] = i;
+            mine_count += static_cast<Index>((hashes[i] >> 29 & (parts - 1)) == part) & (owner[i] != no_index);
+        }
+        Array<Index> table(std::bit_ceil(std::size_t{mine_count} * 2 + 1));
+        std::ranges::fill(table, no_index);
+        const std::size_t mask = table.size() - 1;
+        for (Index k = 0; k < mine_count; ++k) {
+            __builtin_prefetch(&table[hashes[mine[std::min(k + 16, mine_count - 1)]] & mask]);
+            const Index i = mine[k];
+            const auto differs = [&](Index other) {
+                return hashes[other] != hashes[i] || positions[other] != positions[i] || owner[other] != owner[i];
+            };
+            std::size_t slot = hashes[i] & mask;
+            while (table[slot] != no_index && differs(table[slot]))
+                slot = (slot + 1) & mask;
+            if (table[slot] == no_index)
+                table[slot] = i;
+            else
+                repeats[part].emplace_back(i, table[slot]);
+        }
+    };
+    for_each_index(parts, task, fill_part, 1);
+
+    Array<Index> first = std::move(hashes);
+    std::iota(first.begin(), first.end(), 0);
+    for (const auto& found : repeats)
+        for (const auto& [position, earlier] : found)
+            first[position] = earlier;
+    return first;
+}
+
+/// A counting sort of the corners by point. Each thread counts its own run of corners, which keeps file order.
+void list_stars(const Mesh& mesh, Index points, Topology& topology, const Task& task) {
+    const Index corners = mesh.corner_count();
+    const Index runs = corners < 16 * default_block ? 1 : std::min(thread_count(), Index{4});
+    const Index run_length = std::max((corners + runs - 1) / runs, Index{1});
+    const auto count_run = [&](Index begin, Index end) {
+        Array<Index> counts(points);
+        std::ranges::fill(counts, 0);
+        for (Index corner = begin; corner < end; ++corner)
+            ++counts[topology.point_of(mesh, corner)];
+        return counts;
+    };
+    std::vector<Array<Index>> cursors = map_blocks(corners, task, count_run, run_length);
+
+    topology.star_start.resize(points + 1);
+    Index total = 0;
+    for (Index point = 0; point < points; ++point) {
+        topology.star_start[point] = total;
+        for (Array<Index>& cursor : cursors)
+            total += std::exchange(cursor[point], total);
+    }
+    topology.star_start[points] = total;
+
+    topology.star_corners.resize(corners);
+    const auto fill_run = [&](Index begin, Index end) {
+        Index* cursor = cursors[begin / run_length].data();
+        for (Index corner = begin; corner < end; ++corner)
+            topology.star_corners[cursor[topology.point_of(mesh, corner)]++] = corner;
+    };
+    for_blocks(corners, task, fill_run, run_length);
+}
+
+} // namespace
+
+Topology build_topology(const Mesh& mesh, const Task& task) {
+    const Array<Index> owner = find_owners(mesh, task);
+    Topology topology;
+    Array<Index>& point = topology.point_of_position = find_first_equals(mesh.positions.values, owner, task);
+    Index points = 0;
+    vec3 reach(0);
+    for (Index i = 0; i < count_of(point); ++i) {
+        if (owner[i] == no_index) {
+            point[i] = no_index;
+            continue;
+        }
+        point[i] = point[i] == i ? points++ : point[point[i]];
+        reach = glm::max(reach, glm::abs(mesh.positions.values[i]));
+    }
+    const float largest = std::max({reach.x, reach.y, reach.z, 1e-30F});
+    topology.unit_scale = std::ldexp(1.0F, -std::ilogb(largest));
+    list_stars(mesh, points, topology, task);
+    return topology;
+}
+
+Edges find_edges(const Mesh& mesh, const Topology& topology, const Task& task) {
+    Edges edges;
+    edges.opposite.resize(mesh.corner_count());
+    const auto pair_block = [&](Index begin, Index end) {
+        std::vector<Index> non_manifold;
+        Array<Index> goes_to, comes_from, first;
+        for (Index point = begin; point < end; ++point) {
+            const std::span<const Index> star = topology.star(point);
+            const Index count = count_of(star);
+            goes_to.resize(count);
+            comes_from.resize(count);
+            for (Index i = 0; i < count; ++i) {
+                const Index next = topology.point_of(mesh, next_corner(star[i]));
+                const Index previous = topology.point_of(mesh, previous_corner(star[i]));
+                const bool collapsed = next == point || previous == point || next == previous;
+                goes_to[i] = collapsed ? no_index : next;
+                comes_from[i] = collapsed ? no_index : previous;
+                edges.opposite[star[i]] = no_index;
+            }
+            pair_edges(goes_to, comes_from, [&](Index i, Index j) {
+                edges.opposite[star[i]] = previous_corner(star[j]);
+                return true;
+            });
+            // Any edge with too many faces leaves one of its ends twice.
+            classify(count, first, [&](Index a, Index b) { return goes_to[a] <=> goes_to[b]; });
+            for (Index i = 0; i < count; ++i)
+                if (first[i] != i && goes_to[first[i]] != no_index) {
+                    non_manifold.push_back(star[first[i]]);
+                    goes_to[first[i]] = no_index;
+                }
+        }
+        return non_manifold;
+    };
+    std::vector<Index> crowded;
+    for (const std::vector<Index>& found : map_blocks(topology.point_count(), task, pair_block))
+        crowded.insert(crowded.end(), found.begin(), found.end());
+    std::ranges::sort(crowded);
+    for (const Index corner : crowded) // An edge that leaves both its ends twice was found from each.
+        if (edges.opposite[corner] > corner || !std::ranges::binary_search(crowded, edges.opposite[corner]))
+            edges.non_manifold.push_back(corner);
+    return edges;
+}
+
+} // namespace tbn
