@@ -2,12 +2,50 @@
 
 #include "meshproc/array.hpp"
 
+#include <bit>
+#include <cstring>
 #include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace tbn {
+
+/// A regular file within the size limit, open for reading from any thread. It is not mapped, because a mapped file that
+/// another program shortens would end this one. Throws `Error`.
+class InputFile {
+public:
+    explicit InputFile(const std::filesystem::path& path);
+    ~InputFile();
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
+
+    const std::string& name() const { return name_; } ///< For messages.
+    std::size_t size() const { return size_; }
+    void read(std::size_t offset, std::span<char> into) const;
+
+private:
+    std::string name_;
+    std::size_t size_ = 0;
+    int descriptor_ = -1;
+};
+
+inline std::string_view view_of(const Array<char>& bytes) {
+    return {bytes.data(), bytes.size()};
+}
+
+/// The little-endian number at `offset`, or 0 if the bytes end before it does.
+template <class Number>
+Number number_at(std::string_view bytes, std::size_t offset) {
+    static_assert(std::endian::native == std::endian::little);
+    Number number{};
+    if (offset + sizeof number <= bytes.size())
+        std::memcpy(&number, bytes.data() + offset, sizeof number);
+    return number;
+}
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
 
 /// The whole of a regular file within the size limit. Throws `Error`.
 Array<char> read_file(const std::filesystem::path& path);
@@ -23,5 +61,13 @@ void check_writable(const std::filesystem::path& path, const Overwrite& overwrit
 
 /// All or nothing: after a failure or a kill, the old file is whole and no other is left. Throws `Error`.
 void write_file(const std::filesystem::path& path, std::string_view bytes, const Overwrite& overwrite);
+
+struct OutputFile {
+    std::filesystem::path path;
+    std::string bytes;
+};
+
+/// As `write_file`. No file is put in place until all have been written, and the first goes last.
+void write_files(std::span<const OutputFile> files, const Overwrite& overwrite);
 
 } // namespace tbn

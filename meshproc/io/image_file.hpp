@@ -6,6 +6,9 @@
 
 namespace tbn {
 
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
+inline constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
+
 /// PNG (16 bits kept), JPEG, TGA, BMP or DDS. Throws `Error`, naming `name`.
 Image decode_image(std::string_view bytes, const std::string& name);
 Image load_image(const ImageSource& source);

@@ -14,6 +14,9 @@ struct LoadedTextures {
 LoadedTextures load_normal_maps(const Model& model, const Task& task = {});
 LoadedTextures load_color_maps(const Model& model, const Task& task = {});
 
+/// Rebuilds Z in a normal map that stores only X and Y: in red and green, or in alpha and green. Others are unchanged.
+Image with_z_rebuilt(Image map);
+
 /// Images beside the model, or in its texture folders, whose names suggest a normal map; the likeliest first.
 std::vector<std::filesystem::path> suggest_normal_maps(const Model& model);
 

@@ -1,0 +1,21 @@
+#pragma once
+// The primitives and materials of a glTF file.
+
+#include "meshproc/io/gltf_file.hpp"
+
+namespace tbn::gltf {
+
+/// By the declared counts alone. Points and lines have none.
+std::uint64_t triangle_count(const File& file, const tinygltf::Primitive& primitive);
+
+/// With no object. `bones` holds the model's bone for each joint of the node's skin. Throws `Error`.
+Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, std::span<const Index> bones,
+                    std::vector<Finding>& repairs);
+
+DraftMaterial read_material(File& file, const tinygltf::Material& source);
+
+/// A member of an extension's object, or a value of no type.
+const tinygltf::Value& extension_value(const tinygltf::ExtensionMap& extensions, const std::string& extension,
+                                       const std::string& key);
+
+} // namespace tbn::gltf

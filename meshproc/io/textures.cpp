@@ -1,0 +1,187 @@
+#include "meshproc/io/textures.hpp"
+
+#include "meshproc/io/dds.hpp"
+#include "meshproc/io/find_file.hpp"
+#include "meshproc/io/image_file.hpp"
+#include "meshproc/io/repairs.hpp"
+#include "meshproc/io/text.hpp"
+#include "meshproc/parallel.hpp"
+
+#include <map>
+#include <set>
+
+namespace tbn {
+namespace {
+namespace fs = std::filesystem;
+
+/// Texels from all over the image, leaving out the black that bakers put between charts.
+std::vector<vec4> sample_texels(const Image& image) {
+    constexpr int count = 4096;
+    constexpr double golden_ratio = 0.6180339887; // Keeps the samples out of step with any pattern.
+    std::vector<vec4> texels;
+    for (int i = 0; i < count; ++i) {
+        const vec4 texel =
+            image.texel(static_cast<int>(glm::fract(i * golden_ratio) * image.width), i * image.height / count);
+        if (vec3(texel) != vec3(0))
+            texels.push_back(texel);
+    }
+    return texels;
+}
+
+template <class Test>
+bool holds_for(double share, std::span<const vec4> texels, Test test) {
+    return static_cast<double>(std::ranges::count_if(texels, test)) >= share * static_cast<double>(texels.size());
+}
+
+/// Grey, or a photograph. A normal map that is merely wrong, by its space or its gamma, must stay one to be diagnosed.
+bool holds_heights(const Image& image) {
+    const std::vector<vec4> texels = sample_texels(image);
+    const auto is_grey = [](vec4 t) { return std::abs(t.r - t.g) < 0.04F && std::abs(t.g - t.b) < 0.04F; };
+    const auto is_unit = [](vec4 t) { return std::abs(length(vec3(t) * 2.0F - 1.0F) - 1) < 0.06F; };
+    const auto is_blue = [](vec4 t) { return t.b > 0.7F && t.b > std::max(t.r, t.g) + 0.1F; };
+    return holds_for(0.95, texels, is_grey) || !(holds_for(0.6, texels, is_unit) || holds_for(0.6, texels, is_blue));
+}
+
+Image normals_from_heights(const Image& heights, const MapBinding& binding, const Task& task) {
+    constexpr float depth = 0.01F; // From black to white, as a share of the image's side.
+    const auto height_at = [&](int x, int y) {
+        const auto wrap = [](int i, int size, Wrap way) {
+            return way == Wrap::repeat ? (i + size) % size : std::clamp(i, 0, size - 1);
+        };
+        const vec4 texel =
+            heights.texel(wrap(x, heights.width, binding.wrap_u), wrap(y, heights.height, binding.wrap_v));
+        return dot(vec3(texel), vec3(0.2126F, 0.7152F, 0.0722F));
+    };
+    const float scale = depth * static_cast<float>(std::max(heights.width, heights.height)) / 2;
+    Image normals = make_image(heights.width, heights.height, heights.bits);
+    const auto convert_row = [&](Index row) {
+        for (int x = 0, y = static_cast<int>(row); x < heights.width; ++x) {
+            const vec2 fall(height_at(x - 1, y) - height_at(x + 1, y), height_at(x, y + 1) - height_at(x, y - 1));
+            normals.set_texel(x, y, vec4(normalize(vec3(fall * scale, 1)) / 2.0F + 0.5F, 1));
+        }
+    };
+    for_each_index(static_cast<Index>(heights.height), task, convert_row, 64);
+    return normals;
+}
+
+LoadedTextures load_maps(const Model& model, std::optional<MapBinding> Material::*slot, const Task& task) {
+    struct Decoded {
+        Texture texture{};
+        std::string failure{};
+    };
+    std::vector<Decoded> images;
+    std::vector<Index> image_of(model.materials.size(), no_index);
+    std::map<std::tuple<const void*, std::string, bool>, Index> numbers;
+    for (std::size_t i = 0; i < model.materials.size(); ++i)
+        if (const std::optional<MapBinding>& map = model.materials[i].*slot) {
+            const auto& [name, path, embedded] = map->source;
+            const std::tuple key(embedded.get(), path.empty() ? name : path.string(), map->may_be_height);
+            image_of[i] = numbers.try_emplace(key, count_of(images)).first->second;
+            if (image_of[i] == images.size())
+                images.push_back({.texture = {.binding = *map}});
+        }
+
+    const auto decode = [&](Index i) {
+        Texture& texture = images[i].texture;
+        try {
+            Image image = load_image(texture.binding.source);
+            if (slot == &Material::normal_map)
+                image = with_z_rebuilt(std::move(image));
+            if (texture.binding.may_be_height && holds_heights(image)) {
+                image = normals_from_heights(image, texture.binding, task);
+                texture.origin = Texture::Origin::height_file;
+            }
+            texture.image = std::make_shared<const Image>(std::move(image));
+        } catch (const Error& error) {
+            images[i].failure = error.what();
+        }
+    };
+    for_each_index(count_of(images), task, decode, 1);
+
+    LoadedTextures loaded{Textures(model.materials.size()), {}};
+    for (std::size_t i = 0; i < model.materials.size(); ++i)
+        if (image_of[i] != no_index) {
+            loaded.textures[i] = images[image_of[i]].texture;
+            loaded.textures[i].binding = *(model.materials[i].*slot);
+        }
+    for (const Decoded& image : images)
+        if (!image.failure.empty())
+            report(loaded.findings, Repair::missing_texture, image.failure);
+    return loaded;
+}
+
+/// How strongly the words of a lower-case file name, without its extension, say "normal map".
+int normal_map_score(const std::string& stem) {
+    std::string words = ' ' + stem + ' ';
+    std::ranges::replace_if(
+        words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+    const auto has_any = [&](std::initializer_list<std::string_view> hints) {
+        return std::ranges::any_of(hints, [&](std::string_view hint) { return words.find(hint) != std::string::npos; });
+    };
+    if (has_any({"normal", "nrm", " norm ", " nor ", " nml ", " ddn", "tangent", "mikkt", "crytek"}))
+        return has_any({"object", "world", "bent"}) ? 1 : 4;
+    if (has_any({" n ", " nm ", " local "}))
+        return 3;
+    return has_any({"bump"}) ? 2 : 0;
+}
+
+} // namespace
+
+Image with_z_rebuilt(Image map) {
+    const std::vector<vec4> texels = sample_texels(map);
+    const auto is_slope = [](float x, float y) { return length(vec2(x, y) - 0.5F) < 0.4F; };
+    const bool in_red = holds_for(1, texels, [](vec4 t) { return t.b < 0.02F; }) &&
+                        holds_for(0.7, texels, [&](vec4 t) { return is_slope(t.r, t.g); });
+    const bool in_alpha = holds_for(1, texels, [](vec4 t) { return t.r > 0.98F; }) &&
+                          holds_for(0.7, texels, [&](vec4 t) { return is_slope(t.a, t.g); });
+    if (texels.empty() || !(in_red || in_alpha))
+        return map;
+    for (int y = 0; in_alpha && y < map.height; ++y)
+        for (int x = 0; x < map.width; ++x)
+            map.set_texel(x, y, {map.texel(x, y).a, map.texel(x, y).g, 0, 1});
+    rebuild_z(map);
+    return map;
+}
+
+LoadedTextures load_normal_maps(const Model& model, const Task& task) {
+    return load_maps(model, &Material::normal_map, task);
+}
+
+LoadedTextures load_color_maps(const Model& model, const Task& task) {
+    return load_maps(model, &Material::color_map, task);
+}
+
+std::vector<fs::path> suggest_normal_maps(const Model& model) {
+    const std::string model_name = fold_name(model.path.stem().string());
+    std::set<std::pair<int, fs::path>> ranked;
+    FileFinder finder;
+    for (const fs::path& folder : finder.search_folders(model.path.parent_path()))
+        for (const auto& [folded, name] : finder.list(folder)) {
+            const std::string stem = fs::path(folded).stem().string();
+            const int score = has_image_extension(name) ? normal_map_score(stem) : 0;
+            std::error_code ignored;
+            if (score > 0 && fs::is_regular_file(folder / name, ignored))
+                ranked.emplace(-score - (stem.find(model_name) != std::string::npos ? 4 : 0), folder / name);
+        }
+    std::vector<fs::path> paths(ranked.size());
+    std::ranges::transform(ranked, paths.begin(), [](const auto& entry) { return entry.second; });
+    return paths;
+}
+
+std::vector<fs::path> input_files(const Model& model) {
+    std::vector<fs::path> files;
+    std::set<fs::path> seen;
+    const auto add = [&](const fs::path& path) {
+        if (!path.empty() && seen.insert(path).second)
+            files.push_back(path);
+    };
+    add(model.path);
+    std::ranges::for_each(model.side_files, add);
+    for (const Material& material : model.materials)
+        for (const std::optional<MapBinding>* map : {&material.color_map, &material.normal_map})
+            if (*map)
+                add((*map)->source.path);
+    return files;
+}
+
+} // namespace tbn

@@ -1,0 +1,128 @@
+// Bakes each map's choice of UV set, and its transform, into the mesh.
+
+#include "meshproc/io/draft.hpp"
+#include "meshproc/io/text.hpp"
+
+#include <algorithm>
+
+namespace tbn {
+namespace {
+
+/// The UVs that each face has under its material's mapping. With no mapping it gets none.
+Attribute<vec2> mapped_uvs(const Mesh& mesh, std::span<const std::optional<UvMapping>> mappings) {
+    struct Made {
+        Index material = no_index;
+        Index value = 0;
+    };
+    std::vector<std::vector<Made>> made(mesh.extra_uvs.size() + 1);
+    for (Index set = 0; set < made.size(); ++set)
+        made[set].resize(mesh.uv_set(set).values.size());
+    Attribute<vec2> mapped{{}, Array<Index>(mesh.corner_count(), no_index)};
+    for (Index corner = 0; corner < mesh.corner_count(); ++corner) {
+        const Index material = mesh.materials[face_of(corner)];
+        const std::optional<UvMapping>& mapping = mappings[material];
+        if (!mapping || !mesh.uv_set(mapping->set).has(corner))
+            continue;
+        const Attribute<vec2>& source = mesh.uv_set(mapping->set);
+        Made& last = made[mapping->set][source.index[corner]];
+        if (last.material != material) {
+            last = {material, count_of(mapped.values)};
+            mapped.values.emplace_back(mapping->transform * vec3(source[corner], 1));
+        }
+        mapped.index[corner] = last.value;
+    }
+    return mapped;
+}
+
+/// The direction in which U grows across a face, or zero.
+vec3 u_direction(const Mesh& mesh, const Attribute<vec2>& uvs, Index face) {
+    const auto [a, b, c] = on_face(mesh.positions, face);
+    const auto [p, q, r] = on_face(uvs, face);
+    const float area = (q.x - p.x) * (r.y - p.y) - (r.x - p.x) * (q.y - p.y);
+    return unit_or_zero(((b - a) * (r.y - p.y) - (c - a) * (q.y - p.y)) * glm::sign(area));
+}
+
+/// Exporters make tangents for the UVs as stored. Where a transform then turns or mirrors those, each tangent is turned
+/// by as much as U was, which leaves it exactly as right or wrong as before. Tangents that already suit the transformed
+/// UVs better are left alone.
+void turn_tangents(Draft& draft, const Attribute<vec2>& mapped) {
+    struct Turn {
+        vec3 before{0};
+        vec3 after{0};
+        vec3 normal{0};
+        Index material = no_index;
+    };
+    Mesh& mesh = draft.model.mesh;
+    std::vector<Turn> turns(mesh.tangents.values.size());
+    std::vector<double> gain(draft.materials.size()); // How much better the tangents suit the transformed UVs.
+    for (Index face = 0; face < mesh.face_count(); ++face) {
+        const Index material = mesh.materials[face];
+        const auto& [set, m] = draft.materials[material].normal_uvs;
+        const bool keeps_axes = m[0].y == 0 && m[1].x == 0 && m[0].x >= 0 && m[1].y >= 0;
+        if (keeps_axes || !mesh.tangents.has(3 * face) || !mapped.has(3 * face))
+            continue;
+        const vec3 before = u_direction(mesh, mesh.uv_set(set), face);
+        const vec3 after = u_direction(mesh, mapped, face);
+        for (Index corner = 3 * face; corner < 3 * face + 3; ++corner) {
+            Turn& turn = turns[mesh.tangents.index[corner]];
+            const vec3 normal = unit_or_zero(mesh.normals.value_or(corner, face_normal(mesh, face)));
+            turn = {turn.before + before, turn.after + after, normal, material};
+            gain[material] += dot(unit_or_zero(vec3(mesh.tangents[corner])), after - before);
+        }
+    }
+    std::vector<bool> reported(draft.materials.size());
+    for (Index i = 0; i < turns.size(); ++i) {
+        const auto& [before, after, normal, material] = turns[i];
+        if (material == no_index || gain[material] > 1e-3)
+            continue;
+        const float angle = std::atan2(dot(cross(before, after), normal), dot(project_to_plane(before, normal), after));
+        const auto turned = [&, axis = normal](vec3 v) {
+            return v + project_to_plane(v, axis) * (std::cos(angle) - 1) + cross(axis, v) * std::sin(angle);
+        };
+        const float mirror = determinant(draft.materials[material].normal_uvs.transform) < 0 ? -1.0F : 1.0F;
+        vec4& tangent = mesh.tangents.values[i];
+        tangent = vec4(turned(vec3(tangent)), tangent.w * mirror);
+        if (!reported[material])
+            report(draft.model.repairs, Repair::tangents_turned, excerpt(draft.materials[material].material.name));
+        reported[material] = true;
+    }
+    // A stored bitangent cannot follow a turn of U alone, so there it gives way to the sign.
+    for (Index corner = 0; corner < mesh.bitangents.index.size(); ++corner)
+        if (reported[mesh.materials[face_of(corner)]])
+            mesh.bitangents.index[corner] = no_index;
+}
+
+} // namespace
+
+void bake_uv_mappings(Draft& draft) {
+    Mesh& mesh = draft.model.mesh;
+    const Index new_set = count_of(mesh.extra_uvs) + 1;
+    std::vector<std::optional<UvMapping>> main_mappings;
+    std::vector<std::optional<UvMapping>> color_mappings;
+    for (auto& [material, color, normal, folder, replaces] : draft.materials) {
+        for (UvMapping* mapping : {&color, &normal})
+            if (mapping->set >= new_set)
+                mapping->set = 0;
+        // With no normal map, one that is named later should lie as the colours do.
+        if (!material.normal_map)
+            normal = material.color_map && color.set == 0 && mesh.tangents.empty() ? color : UvMapping{};
+        main_mappings.emplace_back(normal);
+        color_mappings.emplace_back();
+        if (!material.color_map || color == normal)
+            continue;
+        const bool as_stored = color.set > 0 && color.transform == mat3(1);
+        material.color_map->uv_set = as_stored ? color.set : new_set;
+        if (!as_stored)
+            color_mappings.back() = color;
+    }
+    if (std::ranges::any_of(color_mappings, [](const auto& mapping) { return mapping.has_value(); }))
+        mesh.extra_uvs.push_back(mapped_uvs(mesh, color_mappings));
+    if (std::ranges::any_of(main_mappings, [](const auto& mapping) { return *mapping != UvMapping{}; })) {
+        Attribute<vec2> mapped = mapped_uvs(mesh, main_mappings);
+        if (!mesh.tangents.empty())
+            turn_tangents(draft, mapped);
+        mesh.uvs = std::move(mapped);
+    }
+}
+
+} // namespace tbn
