@@ -1,0 +1,89 @@
+#pragma once
+// One pass over the faces and one over the edges, which every family of findings then reads.
+
+#include "meshproc/analyzer.hpp"
+#include "meshproc/parallel.hpp"
+
+namespace tbn {
+
+enum class FaceKind : std::uint8_t {
+    degenerate, ///< No area.
+    no_uvs,
+    collapsed_uvs,
+    sliver, ///< So thin that rounding may have decided its handedness.
+    plain,
+    mirrored,
+};
+
+struct FaceState {
+    FaceKind kind;
+    bool against_normals; ///< A corner's normal points behind it.
+
+    /// Whether its U and V directions can be trusted.
+    bool mapped() const { return kind >= FaceKind::plain; }
+};
+
+/// Edges, each named by one of its corners.
+struct EdgeLists {
+    std::vector<Index> borders;
+    std::vector<Index> smooth_seams;    ///< The UVs break and the normals do not.
+    std::vector<Index> hard_seams;      ///< Both break.
+    std::vector<Index> hard_in_chart;   ///< The normals break and the UVs do not.
+    std::vector<Index> mirrors;         ///< Between a plain face and a mirrored one.
+    std::vector<Index> near_duplicates; ///< An end's normal or UV breaks, by no more than rounding.
+};
+
+/// A model under a recipe. It must not outlive the arguments that it was made from.
+class Survey {
+    // These keep alive what the references below name.
+    Shared<Mesh> mesh_;
+    Shared<Topology> topology_;
+    Shared<Edges> edges_;
+    Shared<Attribute<vec3>> normals_;
+    Shared<Frames> frames_;
+
+public:
+    Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its_maps, const Task& its_task);
+
+    const Recipe& recipe;
+    const Textures& maps;
+    const Task& task;
+    const Mesh& mesh = *mesh_;
+    const Topology& topology = *topology_;
+    const Array<Index>& opposite = edges_->opposite;
+    const std::vector<Index>& non_manifold = edges_->non_manifold;
+    const Attribute<vec3>& normals = *normals_;
+    const Frames& frames = *frames_;
+    Array<FaceState> faces;
+    EdgeLists edges;
+
+    /// The distinct images among the normal map files, each as the first texture that names it.
+    std::vector<const Texture*> baked_maps;
+    std::vector<Index> map_of_material; ///< Into `baked_maps`, or `no_index`.
+
+    Index map_of(Index face) const { return map_of_material[mesh.materials[face]]; }
+
+    template <class Test>
+    std::vector<Index> faces_where(Test&& test) const {
+        return collect<Index>(mesh.face_count(), task, [&](Index face, std::vector<Index>& out) {
+            if (test(face))
+                out.push_back(face);
+        });
+    }
+    std::vector<Index> faces_of_kind(FaceKind kind) const {
+        return faces_where([&](Index face) { return faces[face].kind == kind; });
+    }
+};
+
+/// Whether a stored tangent's w is 1 or -1, as far as a quantised format can say.
+inline bool is_sign(float w) {
+    return std::abs(std::abs(w) - 1) < 0.02F;
+}
+
+/// The unit direction in which U grows on a face, or zero.
+vec3 face_tangent(const Mesh& mesh, Index face);
+
+/// At most `most` of the items, in order, spread over the list without falling into step with a regular mesh.
+std::vector<Index> spread_sample(std::span<const Index> items, std::size_t most);
+
+} // namespace tbn
