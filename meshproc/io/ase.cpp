@@ -330,6 +330,7 @@ std::vector<Mesh> read_meshes(Draft& draft, const TextFile& file, const Task& ta
 Draft read_ase(const TextFile& file, const Task& task) {
     Draft draft;
     draft.model.format = "ase";
+    draft.z_up = true;
     draft.model.mesh = join_objects(read_meshes(draft, file, task), without_progress(task));
     return draft;
 }

@@ -50,7 +50,7 @@ Field nested_attributes(const Field& mesh) {
 
 bool is_mesh(Json json) {
     return as<simdjson::dom::array>(member(json, "vertex_positions")) || member(nested_attributes(json), "positions") ||
-           (member(json, "indices") && member(json, "vertices"));
+           (as<simdjson::dom::array>(member(json, "indices")) && member(json, "vertices"));
 }
 
 /// Newer shapes tag a material's input as uniform or as an image.
@@ -298,6 +298,7 @@ private:
         task_.check();
         if (const std::string own = text_of(member(json, "name")); !own.empty())
             name = own;
+        draft_.z_up |= text_of(member(member(member(json, "custom_properties"), up_axis_property), "String")) != "Y";
         const std::string where = fmt::format("{}: mesh {}", file_.name(), excerpt(name));
         PolygonMesh polygons = MeshReader(json, where, draft_.model.repairs).read(name);
         std::size_t short_faces = 0;

@@ -26,10 +26,8 @@ inline vec3 y_up(vec3 v) {
     return {v.x, v.z, -v.y};
 }
 
-/// The inverse of `y_up`.
-inline vec3 z_up(vec3 v) {
-    return {v.x, -v.z, v.y};
-}
+/// The custom property by which a mesh says that it is already Y up, as exported ones are.
+inline constexpr const char* up_axis_property = "up_axis";
 
 /// The `count` strongest influences by falling weight, ties in order, padded with bone 0 at weight 0. Not normalised.
 std::vector<Influence> strongest_influences(std::span<const Influence> influences, Index count);

@@ -39,6 +39,7 @@ struct DraftMaterial {
 struct Draft {
     Model model; ///< Without materials.
     std::vector<DraftMaterial> materials;
+    bool z_up = false;
 };
 
 Draft read_ase(const TextFile& file, const Task& task);
@@ -47,7 +48,7 @@ Draft read_gltf(const TextFile& file, const std::filesystem::path& path, const T
 Draft read_obj(const TextFile& file, const std::filesystem::path& path, const Task& task);
 
 /// Establishes all that `Model` and `Mesh` promise. Throws `Error`.
-Model finish(Draft draft, const std::filesystem::path& path, bool z_up, const Task& task);
+Model finish(Draft draft, const std::filesystem::path& path, const Task& task);
 
 /// Leaves in `uvs` what each material's normal map needs, and gives its colour map a set. Part of `finish`.
 void bake_uv_mappings(Draft& draft);

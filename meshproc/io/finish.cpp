@@ -224,7 +224,7 @@ void turn_y_up(Model& model) {
 
 } // namespace
 
-Model finish(Draft draft, const fs::path& path, bool z_up, const Task& task) {
+Model finish(Draft draft, const fs::path& path, const Task& task) {
     Model& model = draft.model;
     Mesh& mesh = model.mesh;
     const std::string name = printable(path.string());
@@ -254,7 +254,7 @@ Model finish(Draft draft, const fs::path& path, bool z_up, const Task& task) {
         if (std::ranges::all_of(attribute.index, [](Index index) { return index == no_index; }))
             attribute = {};
     });
-    if (z_up)
+    if (draft.z_up)
         turn_y_up(model);
     return std::move(model);
 }

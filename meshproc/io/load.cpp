@@ -37,9 +37,9 @@ Draft read_any(const fs::path& path, const Task& task) {
 Model load_model(const fs::path& path, UpAxis up, const Task& task) {
     try {
         Draft draft = read_any(path, task);
-        const std::string& format = draft.model.format;
-        const bool z_up = up == UpAxis::automatic ? format == "ase" || format == "json" : up == UpAxis::z;
-        return finish(std::move(draft), path, z_up, without_progress(task));
+        if (up != UpAxis::automatic)
+            draft.z_up = up == UpAxis::z;
+        return finish(std::move(draft), path, without_progress(task));
     } catch (const std::bad_alloc&) {
         throw Error(printable(path.string()), "there is not enough memory to read it",
                     "Close other programs, or export a part of the model");

@@ -5,7 +5,7 @@
 
 namespace tbn {
 
-/// The input's up axis. `automatic` is Z for ASE and blender-mesh JSON, else Y.
+/// The input's up axis. `automatic` is Z for ASE and for blender-mesh JSON that is not marked as Y up, else Y.
 enum class UpAxis : std::uint8_t { automatic, y, z };
 
 /// Reads any supported format, and finds but does not decode its images. Throws `Error` or `Cancelled`.

@@ -1,0 +1,124 @@
+#include "meshproc/io/export_parts.hpp"
+#include "meshproc/io/text.hpp"
+
+namespace tbn::writing {
+namespace {
+namespace fs = std::filesystem;
+
+/// A backslash at the end would swallow the next line, and a lone # would start a comment.
+std::string statement_name(std::string_view name) {
+    std::string text = printable(name);
+    for (std::size_t i = 0; i < text.size(); ++i)
+        if ((text[i] == '#' && text[i + 1] == ' ') || (text[i] == '\\' && i + 1 == text.size()))
+            text[i] = '_';
+    return text;
+}
+
+/// Many readers end a material's name at its first space.
+std::vector<std::string> material_names(const Model& model) {
+    std::vector<std::string> names;
+    names.reserve(model.materials.size());
+    for (DistinctNames taken; const Material& material : model.materials)
+        names.push_back(taken.claim(portable_name(material.name.empty() ? "material" : material.name), "_"));
+    return names;
+}
+
+std::string material_library(const ExportJob& job, std::span<const std::string> names, const EncodedMaps& maps,
+                             std::span<const std::string> image_names) {
+    std::string text;
+    const auto add_map = [&](std::string_view keyword, const MapBinding& map, Index image) {
+        const bool clamps = map.wrap_u == Wrap::clamp && map.wrap_v == Wrap::clamp;
+        text += fmt::format("{}{}{} {}\n", keyword, clamps ? " -clamp on" : "",
+                            map.strength != 1 ? fmt::format(" -bm {}", map.strength) : "", image_names[image]);
+    };
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const Material& material = job.model.materials[i];
+        const vec4 color = material.color;
+        const float gloss = 1 - material.roughness;
+        text += fmt::format("newmtl {}\nKd {} {} {}\nd {}\nNs {}\nPr {}\nPm {}\nillum 2\n", names[i], color.r, color.g,
+                            color.b, color.a, 1000 * gloss * gloss, material.roughness, material.metallic);
+        if (maps.color[i] != no_index)
+            add_map("map_Kd", job.color_maps[i].binding, maps.color[i]);
+        if (maps.normal[i] != no_index) // Blender reads only the second, which others take for heights.
+            for (const std::string_view keyword : {"norm", "map_Bump"})
+                add_map(keyword, job.normal_maps[i].binding, maps.normal[i]);
+        text += '\n';
+    }
+    return text;
+}
+
+void append_vertices(std::string& text, const ExportJob& job, const FlatMesh& flat, const Batch& object,
+                     const Task& task) {
+    const auto each_vertex = [&](auto write) {
+        append_each(text, object.first_vertex, object.vertex_count, task, write);
+    };
+    each_vertex([&](Index vertex, fmt::appender out) {
+        const vec3 at = flat.positions[vertex];
+        fmt::format_to(out, FMT_COMPILE("v {} {} {}"), at.x, at.y, at.z);
+        if (has_colors(job)) {
+            const vec4 color = color_of(job, flat, vertex);
+            fmt::format_to(out, FMT_COMPILE(" {} {} {}"), color.r, color.g, color.b);
+        }
+        *out = '\n';
+    });
+    if (!job.mesh.uvs.empty())
+        each_vertex([&](Index vertex, fmt::appender out) {
+            const vec2 uv = job.mesh.uvs.value_or(flat.corners[vertex], vec2(0));
+            fmt::format_to(out, FMT_COMPILE("vt {} {}\n"), uv.x, uv.y);
+        });
+    each_vertex([&](Index vertex, fmt::appender out) {
+        const vec3 normal = flat.frames[vertex].normal;
+        fmt::format_to(out, FMT_COMPILE("vn {} {} {}\n"), normal.x, normal.y, normal.z);
+    });
+}
+
+/// Empty for a face in no part.
+std::string_view part_of(const Model& model, Index face) {
+    const auto after = std::ranges::upper_bound(model.parts, face, {}, &Part::first_face);
+    const bool inside = after != model.parts.begin() && face < after[-1].first_face + after[-1].face_count;
+    return inside ? after[-1].name : std::string_view();
+}
+
+void append_faces(std::string& text, const ExportJob& job, const FlatMesh& flat, const Batch& batch, bool starts_object,
+                  const Task& task) {
+    append_each(text, batch.first_face, batch.face_count, task, [&](Index face, fmt::appender out) {
+        const std::string_view part = part_of(job.model, flat.faces[face]);
+        if (part != (starts_object && face == batch.first_face ? "" : part_of(job.model, flat.faces[face - 1])))
+            fmt::format_to(out, "g {}\n", statement_name(part));
+        const bool has_uvs = job.mesh.uvs.has(3 * flat.faces[face]);
+        *out = 'f';
+        for (const Index vertex : std::span(flat.indices).subspan(3 * face, 3)) {
+            const fmt::format_int digits(vertex + 1);
+            const std::string_view number(digits.data(), digits.size());
+            fmt::format_to(out, FMT_COMPILE(" {}/{}/{}"), number, has_uvs ? number : "", number);
+        }
+        *out = '\n';
+    });
+}
+
+} // namespace
+
+Files write_obj(const ExportJob& job, const FlatMesh& flat, const fs::path& path, Notes&, const Task& task) {
+    const std::vector<std::string> materials = material_names(job.model);
+    const std::string library = statement_name(trim(path.stem().string())) + ".mtl";
+    std::string text = "mtllib " + library + '\n';
+    text.reserve(flat.sources.size() * 110 + flat.faces.size() * 70); // A guess, which saves copying as it grows.
+    for (std::size_t object = 0; object < flat.batches.size(); ++object) {
+        const std::vector<Batch>& batches = flat.batches[object];
+        text += fmt::format("o {}\n", statement_name(job.mesh.objects[object].name));
+        append_vertices(text, job, flat, span_of(batches), task);
+        for (const Batch& batch : batches) {
+            text += fmt::format("usemtl {}\n", materials[batch.material]);
+            append_faces(text, job, flat, batch, &batch == batches.data(), task);
+        }
+    }
+
+    Files files;
+    files.push_back({path, std::move(text)});
+    EncodedMaps maps = encode_maps(job, false, task);
+    const std::vector<std::string> image_names = add_image_files(files, maps, path);
+    files.push_back({path.parent_path() / library, material_library(job, materials, maps, image_names)});
+    return files;
+}
+
+} // namespace tbn::writing
