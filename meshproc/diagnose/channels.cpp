@@ -1,9 +1,19 @@
 #include "meshproc/diagnose/channels.hpp"
 
 namespace tbn {
+namespace {
 
-float linear_to_srgb(float value) {
-    return value <= 0.0031308F ? value * 12.92F : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
+vec3 linear_to_srgb(vec3 color) {
+    return glm::mix(1.055F * glm::pow(color, vec3(1 / 2.4F)) - 0.055F, color * 12.92F,
+                    glm::lessThanEqual(color, vec3(0.0031308F)));
+}
+
+} // namespace
+
+vec3 undo_gamma(vec3 color, Gamma gamma) {
+    if (gamma == Gamma::encoded)
+        return decode_texel(color, {.fault = Fault::srgb}) * 0.5F + 0.5F;
+    return gamma == Gamma::decoded ? linear_to_srgb(color) : color;
 }
 
 vec3 encode_texel(vec3 texel, const Decoding& decoding, float strength) {
@@ -12,9 +22,7 @@ vec3 encode_texel(vec3 texel, const Decoding& decoding, float strength) {
     if (decoding.fault == Fault::swap_rg)
         std::swap(texel.x, texel.y);
     const vec3 color = unit_or_zero(texel) * 0.5F + 0.5F;
-    if (decoding.fault == Fault::srgb)
-        return {linear_to_srgb(color.x), linear_to_srgb(color.y), linear_to_srgb(color.z)};
-    return color;
+    return decoding.fault == Fault::srgb ? linear_to_srgb(color) : color;
 }
 
 bool is_two_channel(const Image& image) {

@@ -5,7 +5,11 @@
 
 namespace tbn {
 
-float linear_to_srgb(float value);
+/// What was done to a map's values, which should have been stored as they were baked.
+enum class Gamma : std::uint8_t { none, encoded, decoded };
+
+/// The colour as it was before that.
+vec3 undo_gamma(vec3 color, Gamma gamma);
 
 /// The inverse of `decode_texel`.
 vec3 encode_texel(vec3 texel, const Decoding& decoding, float strength = 1);

@@ -43,7 +43,7 @@ void report_faces(Findings& findings, std::span<const Index> faces, Finding find
     if (faces.empty())
         return;
     finding.count = faces.size();
-    for (const Index face : faces.first(std::min(faces.size(), 3 * Finding::max_faces)))
+    for (const Index face : spread_sample(faces, Finding::max_faces))
         add_face(finding, face);
     findings.push_back(std::move(finding));
 }
@@ -61,7 +61,10 @@ Diagnosis diagnose(Analyzer& analyzer, const Recipe& recipe, const Textures& nor
     Findings findings = analyzer.model()->repairs;
     findings.insert(findings.end(), earlier.begin(), earlier.end());
     Diagnosis diagnosis;
+    // Faults of the whole model go ahead of local ones.
+    check_stored_tangents(survey, findings);
     check_frames(survey, findings);
+    diagnosis.maps = check_maps(survey, findings);
     check_mesh(survey, findings);
     check_uvs(survey, findings);
     diagnosis.findings = merged(std::move(findings));

@@ -7,13 +7,23 @@
 namespace tbn {
 
 using Findings = std::vector<Finding>;
+/// A flag's name and its value, as in `Finding::cure`.
+using Setting = std::pair<std::string, std::string>;
 
+void check_stored_tangents(const Survey& survey, Findings& findings);
+void check_frames(const Survey& survey, Findings& findings);
+/// If `findings` has an error in the stored tangents, the maps are judged by sound ones and not blamed for it.
+std::vector<MapVerdict> check_maps(const Survey& survey, Findings& findings);
 void check_mesh(const Survey& survey, Findings& findings);
 void check_uvs(const Survey& survey, Findings& findings);
-void check_frames(const Survey& survey, Findings& findings);
 
-/// The mirror edges across which these frames are shared.
-std::vector<Index> unsplit_mirrors(const Survey& survey, const Frames& frames);
+// What the audit of stored tangents shares with other families.
+
+/// The mirror edges across which the frames in force are shared.
+std::vector<Index> unsplit_mirrors(const Survey& survey);
+void report_unsplit_mirrors(const Survey& survey, std::span<const Index> edges, Findings& findings);
+/// Reports once, so that it can be called early where collapsed UVs are a cause.
+void check_collapsed_uvs(const Survey& survey, Findings& findings);
 
 /// "1 triangle", "2 triangles".
 std::string counted(std::size_t count, std::string_view noun);

@@ -39,9 +39,8 @@ std::vector<Index> find_poles(const Survey& survey, std::span<const Index> unspl
     const Mesh& mesh = survey.mesh;
     std::vector<Mark> marks(survey.topology.point_count(), Mark::none);
     const auto mark_ends = [&](std::span<const Index> edges, Mark mark) {
-        for (const Index corner : edges)
-            for (const Index end : {corner, next_corner(corner)})
-                marks[survey.topology.point_of(mesh, end)] = mark;
+        for (const Index end : edge_ends(edges))
+            marks[survey.topology.point_of(mesh, end)] = mark;
     };
     mark_ends(survey.edges.smooth_seams, Mark::on_seam); // Inside a chart, U cannot turn full circle.
     if (!survey.recipe.tangents.stored && std::ranges::any_of(survey.frames.values, &Frame::made_up))
@@ -57,28 +56,35 @@ std::vector<Index> find_poles(const Survey& survey, std::span<const Index> unspl
 
 } // namespace
 
-std::vector<Index> unsplit_mirrors(const Survey& survey, const Frames& frames) {
+std::vector<Index> unsplit_mirrors(const Survey& survey) {
     return collect<Index>(count_of(survey.edges.mirrors), survey.task, [&](Index i, std::vector<Index>& out) {
         const Index corner = survey.edges.mirrors[i];
-        if (breaks_across(survey.mesh, frames, survey.recipe.tangents, corner, survey.opposite[corner])
+        if (breaks_across(survey.mesh, survey.frames, survey.recipe.tangents, corner, survey.opposite[corner])
                 .has(Break::unsplit_mirror))
             out.push_back(corner);
     });
 }
 
+void report_unsplit_mirrors(const Survey& survey, std::span<const Index> edges, Findings& findings) {
+    const bool stored = survey.recipe.tangents.stored;
+    report_corners(
+        findings, edges,
+        {.id = "mirror-not-split",
+         .severity = Severity::error,
+         .blame = Blame::tangents,
+         .message = fmt::format("Along {} where the UVs are mirrored, {} one frame to both sides, which "
+                                "need opposite ones. A smeared band runs down the mirror line.",
+                                counted(edges.size(), "edge"), stored ? "the file gives" : "this pipeline gives"),
+         .fix = "Split the vertices on the mirror line before averaging, as MikkTSpace does, and do not "
+                "weld them again afterwards.",
+         .cure = {stored ? Setting{"tangents", "mikktspace"} : Setting{"split-mirror", "on"}}});
+}
+
 void check_frames(const Survey& survey, Findings& findings) {
     const TangentOptions& options = survey.recipe.tangents;
     const std::vector<Index> unsplit =
-        options.stored || options.split_mirror ? std::vector<Index>() : unsplit_mirrors(survey, survey.frames);
-    report_corners(findings, unsplit,
-                   {.id = "mirror-not-split",
-                    .severity = Severity::error,
-                    .blame = Blame::tangents,
-                    .message = fmt::format("Along {} where the UVs are mirrored, this pipeline averages tangents that "
-                                           "point opposite ways. A smeared band runs down the mirror line.",
-                                           counted(unsplit.size(), "edge")),
-                    .fix = "Split the vertices on the mirror line before averaging, as MikkTSpace does.",
-                    .cure = {{"split-mirror", "on"}}});
+        options.stored || options.split_mirror ? std::vector<Index>() : unsplit_mirrors(survey);
+    report_unsplit_mirrors(survey, unsplit, findings);
 
     const std::vector<Index> poles = find_poles(survey, unsplit);
     report_corners(

@@ -49,4 +49,12 @@ Patch cut_patch(const Mesh& mesh, const Attribute<vec3>& normals, std::vector<In
     return {std::move(cut), std::move(faces)};
 }
 
+std::vector<Frames> preset_frames(const Patch& patch, std::span<const Preset> presets, const Task& task) {
+    const Topology topology = build_topology(patch.mesh, task);
+    std::vector<Frames> frames;
+    for (const Preset preset : presets)
+        frames.push_back(compute_frames(patch.mesh, topology, patch.mesh.normals, preset_options(preset), task));
+    return frames;
+}
+
 } // namespace tbn

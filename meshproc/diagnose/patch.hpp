@@ -24,6 +24,9 @@ std::vector<Index> faces_around(const Topology& topology, std::vector<Index> poi
 /// `faces` are ascending.
 Patch cut_patch(const Mesh& mesh, const Attribute<vec3>& normals, std::vector<Index> faces);
 
+/// The patch's frames under each preset. They are true only at points whose faces are all in the patch.
+std::vector<Frames> preset_frames(const Patch& patch, std::span<const Preset> presets, const Task& task);
+
 /// The values on these faces' corners, and no others.
 template <class T>
 Attribute<T> cut_attribute(const Attribute<T>& attribute, std::span<const Index> faces) {

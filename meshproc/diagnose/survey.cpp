@@ -131,15 +131,27 @@ vec3 face_tangent(const Mesh& mesh, Index face) {
     return length != 0 ? vec3(along / length) : vec3(0);
 }
 
-std::vector<Index> spread_sample(std::span<const Index> items, std::size_t most) {
-    if (items.size() <= most)
-        return {items.begin(), items.end()};
-    std::vector<Index> chosen(most);
-    for (std::size_t i = 0; i < most; ++i) {
-        const std::size_t begin = i * items.size() / most;
-        const std::size_t end = (i + 1) * items.size() / most;
-        chosen[i] = items[begin + (i * 0x9E3779B97F4A7C15 >> 32) % (end - begin)];
+std::vector<Index> edge_ends(std::span<const Index> edges) {
+    std::vector<Index> corners;
+    for (const Index corner : edges)
+        corners.insert(corners.end(), {corner, next_corner(corner)});
+    return corners;
+}
+
+std::vector<Index> spread_sample(Index count, Index most) {
+    std::vector<Index> chosen(std::min(count, most));
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+        const std::size_t begin = i * count / chosen.size();
+        const std::size_t end = (i + 1) * count / chosen.size();
+        chosen[i] = static_cast<Index>(begin + (i * 0x9E3779B97F4A7C15 >> 32) % (end - begin));
     }
+    return chosen;
+}
+
+std::vector<Index> spread_sample(std::span<const Index> items, Index most) {
+    std::vector<Index> chosen = spread_sample(count_of(items), most);
+    for (Index& item : chosen)
+        item = items[item];
     return chosen;
 }
 

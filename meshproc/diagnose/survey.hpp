@@ -83,7 +83,12 @@ inline bool is_sign(float w) {
 /// The unit direction in which U grows on a face, or zero.
 vec3 face_tangent(const Mesh& mesh, Index face);
 
-/// At most `most` of the items, in order, spread over the list without falling into step with a regular mesh.
-std::vector<Index> spread_sample(std::span<const Index> items, std::size_t most);
+/// The two corners of each of these edges.
+std::vector<Index> edge_ends(std::span<const Index> edges);
+
+/// At most `most` of the numbers below `count`, in order, spread out without falling into step with a regular mesh.
+std::vector<Index> spread_sample(Index count, Index most);
+/// The same for the items of a list.
+std::vector<Index> spread_sample(std::span<const Index> items, Index most);
 
 } // namespace tbn

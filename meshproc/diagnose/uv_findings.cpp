@@ -108,7 +108,9 @@ void check_hard_edges(const Survey& survey, Findings& findings) {
 
 } // namespace
 
-void check_uvs(const Survey& survey, Findings& findings) {
+void check_collapsed_uvs(const Survey& survey, Findings& findings) {
+    if (std::ranges::count(findings, "collapsed-uvs", &Finding::id) > 0)
+        return;
     const std::vector<Index> collapsed = survey.faces_of_kind(FaceKind::collapsed_uvs);
     report_faces(
         findings, collapsed,
@@ -119,7 +121,10 @@ void check_uvs(const Survey& survey, Findings& findings) {
                                 "them, so each engine makes one up, and a normal map shades black or streaked.",
                                 counted(collapsed.size(), "triangle")),
          .fix = "Unwrap those faces so that each has some area in the UV editor."});
+}
 
+void check_uvs(const Survey& survey, Findings& findings) {
+    check_collapsed_uvs(survey, findings);
     const std::vector<Index> bare = survey.faces_where([&](Index face) { return !survey.mesh.uvs.has(3 * face); });
     report_faces(
         findings, bare,

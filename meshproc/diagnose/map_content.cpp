@@ -1,0 +1,246 @@
+#include "meshproc/diagnose/map_content.hpp"
+
+#include "meshproc/diagnose/raster.hpp"
+
+#include <numeric>
+
+namespace tbn {
+namespace {
+
+constexpr Index probe_count = 2000;
+
+const Texture& texture_of(const Survey& survey, Index face) {
+    return survey.maps[survey.mesh.materials[face]];
+}
+
+vec2 size_of(const Texture& texture) {
+    return {texture.image->width, texture.image->height};
+}
+
+struct Probe {
+    Index face;
+    vec2 uv;
+    vec3 normal;
+    vec3 color;
+};
+
+/// Points spread evenly over the texels that the faces use.
+std::vector<Probe> probe_surface(const Survey& survey, const MapUse& use) {
+    const Mesh& mesh = survey.mesh;
+    const std::vector<Index> faces = spread_sample(use.faces, 2 * probe_count);
+    std::vector<double> area_so_far;
+    double area = 0;
+    for (const Index face : faces)
+        area_so_far.push_back(area += std::min(std::abs(uv_determinant(mesh, face)), 2.0F));
+    const Image& image = *use.texture->image;
+    const auto count = Index(std::clamp(image.width * image.height / 4, 64, int{probe_count}));
+    std::vector<Probe> probes;
+    for (Index i = 0; i < count && area > 0; ++i) {
+        const auto chosen = std::ranges::lower_bound(area_so_far, area * (i + 0.5) / count);
+        const Index face = faces[std::size_t(chosen - area_so_far.begin())];
+        // Steps by powers of the plastic number fill a square evenly. Folding it gives the triangle.
+        vec2 at(glm::fract(dvec2(0.7548776662, 0.5698402910) * (i + 0.5)));
+        at = at.x + at.y > 1 ? 1.0F - at : at;
+        const vec3 weights(1 - at.x - at.y, at.x, at.y);
+        const vec2 uv = interpolate(on_face(mesh.uvs, face), weights);
+        const vec3 normal = unit_or_zero(interpolate(on_face(survey.normals, face), weights));
+        probes.push_back({face, uv, normal, color_at(survey, face, uv)});
+    }
+    return probes;
+}
+
+using Probes = std::span<const Probe>;
+
+float median_of(Probes probes, auto&& value) {
+    std::vector<float> values(probes.size());
+    std::ranges::transform(probes, values.begin(), value);
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+float mean_of(Probes probes, auto&& value) {
+    float sum = 0;
+    for (const Probe& probe : probes)
+        sum += static_cast<float>(value(probe));
+    return sum / float(probes.size());
+}
+
+vec3 vector_of(vec3 color, Gamma gamma) {
+    return decode_texel(undo_gamma(color, gamma), {});
+}
+
+/// Baked vectors have unit length and lean no way on the whole. A gamma spoils both, and undoing it restores them.
+Gamma detect_gamma(Probes probes, const MapContent& content) {
+    const auto lean = [&](Gamma gamma) { return glm::length(vec2(vector_of(content.typical_color, gamma))); };
+    const auto stretch = [&](Gamma gamma) {
+        return median_of(probes, [&](const Probe& p) { return std::abs(glm::length(vector_of(p.color, gamma)) - 1); });
+    };
+    const float stored_stretch = stretch(Gamma::none);
+    for (const Gamma gamma : {Gamma::encoded, Gamma::decoded}) {
+        const bool restores_length =
+            !content.two_channel && stored_stretch > 0.05F && stretch(gamma) < stored_stretch / 4;
+        // Length says nothing where a tool rebuilt blue or normalised the vectors afterwards.
+        const bool restores_level = lean(Gamma::none) > 0.4F && lean(gamma) < lean(Gamma::none) / 4 &&
+                                    (content.two_channel || content.typical_color.z > 0.7F);
+        if (restores_length || restores_level)
+            return gamma;
+    }
+    return Gamma::none;
+}
+
+MapKind detect_kind(Probes probes, MapContent& content) {
+    const auto is_grey = [](const Probe& p) {
+        return std::max(std::abs(p.color.x - p.color.y), std::abs(p.color.y - p.color.z)) < 0.02F;
+    };
+    if (mean_of(probes, is_grey) > 0.95F)
+        return MapKind::grey;
+    if (content.two_channel)
+        return MapKind::tangent_space;
+
+    // Texels that the baker missed are no vectors, and must not count as pointing backward.
+    std::vector<Probe> vectors;
+    for (Probe probe : probes) {
+        probe.color = vector_of(probe.color, content.gamma);
+        if (std::abs(glm::length(probe.color) - 1) < 0.15F)
+            vectors.push_back(probe);
+    }
+    const auto is_bluish = [&](const Probe& p) {
+        const vec3 texel = vector_of(p.color, content.gamma);
+        return texel.z > 0.3F && texel.z > glm::length(vec2(texel)) / 2;
+    };
+    if (vectors.size() * 2 < probes.size()) {
+        // Hand-made maps are often not normalised, and a bake may have missed most of the mesh.
+        const float used = mean_of(probes, [](const Probe& p) { return glm::length(p.color) > 0.05F; });
+        const bool level = glm::length(vec2(vector_of(content.typical_color, content.gamma))) < 0.5F || used < 0.5F;
+        return level && mean_of(probes, is_bluish) > 0.7F * used ? MapKind::tangent_space : MapKind::colors;
+    }
+    content.backward_share = mean_of(vectors, [](const Probe& p) { return p.color.z < -0.1F; });
+    const auto mean_angle = [&](auto&& axis) {
+        return mean_of(vectors, [&](const Probe& p) { return degrees_between(p.color, axis(p)); });
+    };
+    const auto angle_to = [&](vec3 axis) { return mean_angle([&](const Probe&) { return axis; }); };
+    const float off_z = angle_to({0, 0, 1});
+    if (off_z > 15 && mean_angle([](const Probe& p) { return p.normal; }) < off_z / 2)
+        return MapKind::object_space;
+    if (angle_to({1, 0, 0}) < off_z / 2)
+        return MapKind::blue_in_red;
+    if (angle_to({0, 1, 0}) < off_z / 2)
+        return MapKind::blue_in_green;
+    // In other axes than the mesh's, such as the world's.
+    return content.backward_share > 0.2F || off_z > 65 ? MapKind::object_space : MapKind::tangent_space;
+}
+
+/// The slopes of a real surface have no curl. Measured in each face's own metric, as UVs may stretch and shear.
+std::array<float, readings.size()> measure_curl(const Survey& survey, Probes probes, Gamma gamma) {
+    std::array<float, readings.size()> curl{};
+    for (const Probe& probe : probes) {
+        const vec2 size = size_of(texture_of(survey, probe.face));
+        const vec2 step = glm::clamp(size / 1024.0F, 1.0F, 3.0F) / size;
+        const auto slope_change = [&](vec2 offset) {
+            return vec2(undo_gamma(color_at(survey, probe.face, probe.uv + offset), gamma) -
+                        undo_gamma(color_at(survey, probe.face, probe.uv - offset), gamma));
+        };
+        const vec2 by_u = slope_change({step.x, 0});
+        const vec2 by_v = slope_change({0, step.y});
+
+        const auto [a, b, c] = on_face(survey.mesh.positions, probe.face);
+        const auto [p, q, r] = uv_triangle(survey.mesh.uvs, probe.face);
+        const dvec3 edge1 = dvec3(b) - dvec3(a);
+        const dvec3 edge2 = dvec3(c) - dvec3(a);
+        const dvec3 along_u = (edge1 * (r.y - p.y) - edge2 * (q.y - p.y)) * double{step.x};
+        const dvec3 along_v = (edge2 * (q.x - p.x) - edge1 * (r.x - p.x)) * double{step.y};
+        // The two steps on the surface, as (x, 0) and (y, z) in the tangent frame.
+        const vec3 steps(
+            normalize(dvec3(dot(along_u, along_u), dot(along_u, along_v), length(cross(along_u, along_v)))));
+        // Sharp details and chart borders must not outvote the rest.
+        const float weight = 1 / (0.02F + glm::length(vec4(by_u, by_v)));
+        for (const Reading reading : readings) {
+            const auto read = [&](vec2 change) {
+                return vec2(decode_texel(vec3(change + 0.5F, 1), reading.decoding()));
+            };
+            curl[reading.number()] +=
+                weight * std::abs(dot(read(by_u), vec2(steps.y, steps.z)) - read(by_v).x * steps.x);
+        }
+    }
+    return curl;
+}
+
+} // namespace
+
+vec3 color_at(const Survey& survey, Index face, vec2 uv) {
+    const Texture& texture = texture_of(survey, face);
+    return sample(*texture.image, uv, texture.binding.wrap_u, texture.binding.wrap_v);
+}
+
+vec2 texel_inward(const Survey& survey, Index corner) {
+    const vec2 size = size_of(texture_of(survey, face_of(corner)));
+    const vec2 along = (survey.mesh.uvs[next_corner(corner)] - survey.mesh.uvs[corner]) * size;
+    const vec2 left(unit_or_zero({-along.y, along.x, 0}));
+    return (survey.faces[face_of(corner)].kind == FaceKind::mirrored ? -left : left) / size;
+}
+
+std::vector<MapUse> list_map_uses(const Survey& survey) {
+    std::vector<MapUse> uses;
+    for (const Texture* texture : survey.baked_maps)
+        uses.emplace_back().texture = texture;
+    if (uses.empty())
+        return uses;
+    const auto add = [&](std::vector<Index> MapUse::*list, Index face, Index item) {
+        if (const Index map = survey.map_of(face); map != no_index && survey.faces[face].mapped())
+            (uses[map].*list).push_back(item);
+    };
+    for (Index face = 0; face < survey.mesh.face_count(); ++face)
+        add(&MapUse::faces, face, face);
+    for (const Index corner : survey.edges.smooth_seams)
+        if (survey.map_of(face_of(corner)) == survey.map_of(face_of(survey.opposite[corner])))
+            add(&MapUse::smooth_seams, face_of(corner), corner);
+    for (const auto* edges : {&survey.edges.smooth_seams, &survey.edges.hard_seams, &survey.edges.borders})
+        for (const Index corner : *edges)
+            for (const Index side : {corner, survey.opposite[corner]})
+                if (side != no_index)
+                    add(&MapUse::chart_edges, face_of(side), side);
+    return uses;
+}
+
+MapContent examine_content(const Survey& survey, const MapUse& use) {
+    MapContent content;
+    const std::vector<Probe> probes = probe_surface(survey, use);
+    if (probes.empty())
+        return content;
+    for (int channel = 0; channel < 3; ++channel)
+        content.typical_color[channel] = median_of(probes, [&](const Probe& p) { return p.color[channel]; });
+    content.typical_length = median_of(probes, [](const Probe& p) { return length(vector_of(p.color, Gamma::none)); });
+    content.two_channel = content.typical_color.z < 0.1F && is_two_channel(*use.texture->image);
+    content.gamma = detect_gamma(probes, content);
+    content.kind = detect_kind(probes, content);
+    if (content.kind == MapKind::tangent_space && !use.smooth_seams.empty())
+        content.curl = measure_curl(survey, probes, content.gamma);
+    return content;
+}
+
+std::vector<Index> unpadded_edges(const Survey& survey, const MapUse& use) {
+    constexpr float reach = 1.5F;    // Texels from the edge, past what filtering blends at full size.
+    constexpr float visible = 0.08F; // A change of colour that tilts a normal by about 9 degrees.
+    const Mesh& mesh = survey.mesh;
+    const std::vector<Index> tested = spread_sample(use.chart_edges, 1000);
+    std::vector<Index> edges;
+    std::ranges::copy_if(tested, std::back_inserter(edges), [&](Index corner) {
+        const vec2 inward = texel_inward(survey, corner) * reach;
+        const auto jumps = [&](float along) {
+            const vec2 uv = glm::mix(mesh.uvs[corner], mesh.uvs[next_corner(corner)], along);
+            if (glm::floor(uv + inward) != glm::floor(uv - inward)) // The image ends here, so nothing can be added.
+                return false;
+            const auto color = [&](float steps) { return color_at(survey, face_of(corner), uv + inward * steps); };
+            // A tiling map has steps anywhere, but it has them on both sides of the edge too.
+            const float nearby = std::max(glm::distance(color(1), color(3)), glm::distance(color(-1), color(-2)));
+            return glm::distance(color(1), color(-1)) > std::max(visible, 4 * nearby);
+        };
+        return std::ranges::count_if(std::array{0.2F, 0.5F, 0.8F}, jumps) >= 2;
+    });
+    if (edges.size() < 2 || edges.size() * 6 < tested.size())
+        edges.clear();
+    return edges;
+}
+
+} // namespace tbn
