@@ -89,7 +89,7 @@ void repair_normals(Model& model, const Task& task) {
                  set_aside(normals, task, up, [](vec3 normal) { return normal == vec3(0); }));
     for_each_index(count_of(normals.values), task, [&](Index i) {
         // One that is unit as nearly as floats allow keeps its bits, so that an export reads back the same.
-        if (vec3& normal = normals.values[i]; std::abs(dot(normal, normal) - 1) > 1e-6F)
+        if (vec3& normal = normals.values[i]; std::abs(dot(dvec3(normal), dvec3(normal)) - 1) > 1e-6)
             normal = unit_or_zero(normal);
     });
 }

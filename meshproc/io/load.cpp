@@ -15,6 +15,8 @@ Draft read_any(const fs::path& path, const Task& task) {
     const std::string extension = extension_of(path);
     if (head.empty() && file.size() == unpadded(bytes).size())
         throw Error(file.name(), "the file is empty", export_again);
+    if (head.empty() && bytes[0] == '\0')
+        throw Error(file.name(), "the file starts with nothing but zeros, as after a failed save", export_again);
     if (head.starts_with("version https://git-lfs"))
         throw Error(file.name(), "this is a Git LFS pointer, not the model", "Fetch the model with git lfs pull");
     if (head.starts_with("*3DSMAX_ASCIIEXPORT"))

@@ -152,6 +152,9 @@ private:
             if (!continued)
                 return {line_, next_};
             next_ += next_[0] == '\r' && next_[1] == '\n' && next_ + 1 < end_ ? 2 : 1;
+            // Line ends that were converted twice leave blank lines, but no statement starts with a number.
+            if (char* word = std::find_if_not(next_, end_, is_blank); is_digit(word[*word == '-']))
+                next_ = word;
             std::fill(last - 1, next_, ' ');
             joined_ = next_;
         }

@@ -1,0 +1,151 @@
+// Files from real exporters.
+
+#include "meshproc/analyzer.hpp"
+#include "meshproc/io/textures.hpp"
+#include "meshproc/placement.hpp"
+#include "tests/io/helpers.hpp"
+
+namespace tbn::test {
+namespace {
+
+Model load_corpus(const fs::path& name) {
+    return load_checked(shared_path("corpus") / name);
+}
+
+Model load_form(const std::string& name) {
+    return load_corpus("obj-forms/" + name + ".obj");
+}
+
+TEST(Corpus, EveryRowOfTheTable) {
+    SKIP_WITHOUT_SHARED();
+    const std::vector<CorpusRow> rows = corpus_rows();
+    EXPECT_GE(rows.size(), 240);
+    for (const CorpusRow& row : rows) {
+        SCOPED_TRACE(row.path);
+        if (row.triangles == "refuse") {
+            EXPECT_THAT(error_of([&] { load_model(row.path); }), HasSubstr(row.path.filename().string()));
+            continue;
+        }
+        const Mesh mesh = load_checked(row.path).mesh;
+        EXPECT_EQ(std::to_string(mesh.face_count()), row.triangles);
+        if (row.area != "-") {
+            EXPECT_NEAR(measure(mesh, placements_of(mesh)).area / std::stod(row.area), 1, 1e-4);
+        }
+    }
+}
+
+TEST(Corpus, SmoothingGroupsGiveTheNormalsThatMaxWrote) {
+    SKIP_WITHOUT_SHARED();
+    for (const char* name : {"ase/luliese1__OKEngine__P38.ase", "ase/kit10us__MEASELoader__SwordTextured.ase"}) {
+        Analyzer analyzer(std::make_shared<const Model>(load_corpus(name)));
+        const Mesh& mesh = analyzer.model()->mesh;
+        const auto computed = analyzer.normals({.normals = {.source = NormalSource::computed}});
+        ASSERT_TRUE(mesh.normals.complete());
+        double agreeing = 0;
+        for (Index corner = 0; corner < mesh.corner_count(); ++corner)
+            agreeing += degrees_between((*computed)[corner], mesh.normals[corner]) <= 1;
+        RecordProperty(fs::path(name).stem(), std::to_string(agreeing / mesh.corner_count()));
+        EXPECT_GE(agreeing / mesh.corner_count(), 0.97) << name;
+    }
+}
+
+TEST(Corpus, NormalsFaceAsTheirTrianglesDo) {
+    SKIP_WITHOUT_SHARED();
+    for (const CorpusRow& row : corpus_rows()) {
+        const fs::path folder = row.path.parent_path().filename();
+        if (row.triangles == "refuse" || (folder != "ase" && folder != "json"))
+            continue;
+        if (row.path.stem().string().ends_with("moss_patch")) // Its own are smoothed around a knife's edge.
+            continue;
+        const Mesh mesh = load_model(row.path).mesh;
+        double sum = 0;
+        for (Index corner = 0; corner < mesh.corner_count(); ++corner) {
+            const vec3 own = face_normal(mesh, face_of(corner));
+            sum += mesh.normals.has(corner) && own != vec3(0) ? dot(own, mesh.normals[corner]) : 1;
+        }
+        EXPECT_GT(sum / mesh.corner_count(), 0.7) << row.path;
+    }
+}
+
+TEST(Corpus, HiddenEdgesGiveBackTheQuads) {
+    SKIP_WITHOUT_SHARED();
+    const auto quads = [](const char* name) {
+        const Array<std::uint8_t> flags = load_corpus(name).mesh.face_flags;
+        return std::ranges::count_if(flags, [](std::uint8_t bits) { return std::has_single_bit(bits); }) / 2;
+    };
+    EXPECT_EQ(quads("ase/assimp__assimp__RotatingCube.ase"), 6);
+    EXPECT_EQ(quads("ase/bxdpxndx__geocomp-lab1__teapot.ase"), 512);
+    EXPECT_EQ(quads("ase/jeffsuzzz__Read-ASE__spoon.ase"), 356) << "mirrored, so its flags are off by one edge";
+}
+
+TEST(Corpus, StoredTangentsEqualMikkTSpaceOnceVIsTurned) {
+    SKIP_WITHOUT_SHARED();
+    Analyzer analyzer(
+        std::make_shared<const Model>(load_corpus("gltf/NormalTangentMirrorTest/NormalTangentMirrorTest.glb")));
+    const Mesh& mesh = analyzer.model()->mesh;
+    const auto frames = analyzer.frames({.tangents = preset_options(Preset::mikktspace)});
+    double agreeing = 0;
+    for (Index corner = 0; corner < mesh.corner_count(); ++corner)
+        agreeing += degrees_between((*frames)[corner].tangent, vec3(mesh.tangents[corner])) < 1 &&
+                    (*frames)[corner].sign == static_cast<int>(mesh.tangents[corner].w);
+    EXPECT_GT(agreeing / mesh.corner_count(), 0.99);
+}
+
+TEST(Corpus, CompressionIsRefusedByName) {
+    SKIP_WITHOUT_SHARED();
+    EXPECT_THAT(error_of([] { load_corpus("gltf/Duck_Draco/Duck.gltf"); }), HasSubstr("KHR_draco_mesh_compression"));
+    EXPECT_THAT(error_of([] { load_corpus("gltf/pirate_meshopt/pirate.glb"); }), HasSubstr("EXT_meshopt_compression"));
+}
+
+TEST(ObjForms, MapsAreThoseThatTheNotesName) {
+    SKIP_WITHOUT_SHARED();
+    const auto check = [](const char* file, float strength, std::initializer_list<const char*> forms) {
+        for (const char* form : forms) {
+            const Texture map = load_normal_maps(load_form(form)).textures.back();
+            EXPECT_TRUE(map.image) << form;
+            EXPECT_EQ(map.binding.source.path, shared_path("corpus/obj-forms") / file) << form;
+            EXPECT_FLOAT_EQ(map.binding.strength, strength) << form;
+        }
+    };
+    check("n.png", 0.5F,
+          {"mtl_map_bump_upper", "mtl_map_bump_lower", "mtl_bump", "mtl_norm", "mtl_map_kn", "mtl_bm_after"});
+    check("n.png", 0.3F, {"mtl_o_one"});
+    check("n.png", 1,
+          {"mtl_bom", "mtl_name_space", "mtl_name_space_prefix", "mtl_s_two", "mtl_tex_drive", "mtl_key_case",
+           "mtl_tex_comment", "mtllib_two_one_line", "mtllib_two_lines"});
+    check("my normal.png", 1, {"mtl_tex_space", "mtl_tex_quoted"});
+    check("tex/n.png", 1, {"mtl_tex_backslash", "mtllib_backslash"});
+    for (const char* form : {"mtllib_space", "mtllib_two_one_line", "mtllib_two_lines", "mtllib_late", "mtllib_bom",
+                             "mtllib_case", "mtl_key_case"})
+        EXPECT_EQ(load_color_maps(load_form(form)).textures[0].binding.source.path.filename(), "d.png") << form;
+}
+
+TEST(ObjForms, RepairsAreReported) {
+    SKIP_WITHOUT_SHARED();
+    const std::map<std::string, std::string> repairs{
+        {"index_zero_vt", "missing-uvs"},   {"mixed_corners", "missing-uvs"},
+        {"range_vn", "missing-normals"},    {"vn_absent", "missing-normals"},
+        {"vn_ind", "non-finite"},           {"vt_nan", "non-finite"},
+        {"face_two_corners", "short-face"}, {"mtllib_missing", "missing-material-library"}};
+    for (const CorpusRow& row : corpus_rows())
+        if (row.path.parent_path().filename() == "obj-forms" && row.triangles != "refuse") {
+            const auto found = repairs.find(row.path.stem());
+            EXPECT_EQ(ids_of(load_model(row.path).repairs),
+                      found == repairs.end() ? std::vector<std::string>() : std::vector{found->second})
+                << row.path;
+        }
+}
+
+TEST(ObjForms, SmoothingAndColours) {
+    SKIP_WITHOUT_SHARED();
+    EXPECT_THAT(load_form("smooth_off_0").mesh.smoothing, ElementsAre(1, 0, 0));
+    EXPECT_THAT(load_form("smooth_on").mesh.smoothing, ElementsAre(1, 1));
+    const Array<std::uint32_t> large = load_form("smooth_large").mesh.smoothing;
+    EXPECT_THAT(std::set(large.begin(), large.end()), AllOf(testing::SizeIs(4), Not(Contains(0))));
+    EXPECT_TRUE(near(load_form("colour_255").mesh.colors[0], vec4(64, 128, 255, 255) / 255.0F));
+    EXPECT_TRUE(load_form("v_w").mesh.colors.empty());
+    EXPECT_TRUE(load_corpus("obj/zbrush/zbrush_vertex_color.obj").mesh.colors.complete());
+}
+
+} // namespace
+} // namespace tbn::test
