@@ -11,6 +11,9 @@ vec3 linear_to_srgb(vec3 color) {
 } // namespace
 
 vec3 undo_gamma(vec3 color, Gamma gamma) {
+    const auto flip = [](vec3 value) { return vec3(value.x, 1 - value.y, value.z); };
+    if (gamma == Gamma::encoded_then_flipped)
+        return flip(undo_gamma(flip(color), Gamma::encoded));
     if (gamma == Gamma::encoded)
         return decode_texel(color, {.fault = Fault::srgb}) * 0.5F + 0.5F;
     return gamma == Gamma::decoded ? linear_to_srgb(color) : color;

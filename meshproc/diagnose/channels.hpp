@@ -6,7 +6,12 @@
 namespace tbn {
 
 /// What was done to a map's values, which should have been stored as they were baked.
-enum class Gamma : std::uint8_t { none, encoded, decoded };
+enum class Gamma : std::uint8_t {
+    none,
+    encoded,              ///< Given the sRGB curve.
+    decoded,              ///< Taken for sRGB and made linear.
+    encoded_then_flipped, ///< Its green was inverted after it got the curve.
+};
 
 /// The colour as it was before that.
 vec3 undo_gamma(vec3 color, Gamma gamma);

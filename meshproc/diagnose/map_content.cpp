@@ -77,7 +77,7 @@ Gamma detect_gamma(Probes probes, const MapContent& content) {
         return median_of(probes, [&](const Probe& p) { return std::abs(glm::length(vector_of(p.color, gamma)) - 1); });
     };
     const float stored_stretch = stretch(Gamma::none);
-    for (const Gamma gamma : {Gamma::encoded, Gamma::decoded}) {
+    for (const Gamma gamma : {Gamma::encoded, Gamma::decoded, Gamma::encoded_then_flipped}) {
         const bool restores_length =
             !content.two_channel && stored_stretch > 0.05F && stretch(gamma) < stored_stretch / 4;
         // Length says nothing where a tool rebuilt blue or normalised the vectors afterwards.
@@ -121,14 +121,17 @@ MapKind detect_kind(Probes probes, MapContent& content) {
     };
     const auto angle_to = [&](vec3 axis) { return mean_angle([&](const Probe&) { return axis; }); };
     const float off_z = angle_to({0, 0, 1});
-    if (off_z > 15 && mean_angle([](const Probe& p) { return p.normal; }) < off_z / 2)
+    const float off_normal = mean_angle([](const Probe& p) { return p.normal; });
+    const float off_normal_z_up = mean_angle([](const Probe& p) { return vec3(p.normal.x, -p.normal.z, p.normal.y); });
+    if (off_z > 15 && (off_normal < off_z / 2 || off_normal_z_up < off_z / 3))
         return MapKind::object_space;
     if (angle_to({1, 0, 0}) < off_z / 2)
         return MapKind::blue_in_red;
     if (angle_to({0, 1, 0}) < off_z / 2)
         return MapKind::blue_in_green;
-    // In other axes than the mesh's, such as the world's.
-    return content.backward_share > 0.2F || off_z > 65 ? MapKind::object_space : MapKind::tangent_space;
+    // In any other axes. Steep maps that spend all of blue on positive Z point backward too, but are mostly blue.
+    const bool turns_all_ways = off_z > 65 || content.backward_share > 0.2F;
+    return turns_all_ways && content.typical_color.z < 0.8F ? MapKind::object_space : MapKind::tangent_space;
 }
 
 /// The slopes of a real surface have no curl. Measured in each face's own metric, as UVs may stretch and shear.

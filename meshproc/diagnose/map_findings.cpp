@@ -68,7 +68,7 @@ void check_encoding(Case& map) {
             "map-gamma",
             fmt::format("was {}, which tilts every normal the same way. Its typical colour is {}, or {} with that "
                         "undone, and its vectors are {:.2f} long instead of 1.",
-                        encoded ? "saved with an sRGB curve" : "converted from sRGB to linear",
+                        content.gamma == Gamma::decoded ? "converted from sRGB to linear" : "saved with an sRGB curve",
                         color_text(content.typical_color), color_text(undo_gamma(content.typical_color, content.gamma)),
                         content.typical_length),
             "Set the image to Non-Color, Raw or Linear before baking and saving, and bake it again.",
@@ -229,9 +229,10 @@ MapVerdict judge_map(Case& map, bool broken_tangents) {
 } // namespace
 
 std::vector<MapVerdict> check_maps(const Survey& survey, Findings& findings) {
-    const bool broken_tangents = std::ranges::any_of(findings, [](const Finding& finding) {
-        return finding.severity == Severity::error && finding.blame == Blame::tangents;
-    });
+    const bool broken_tangents =
+        survey.recipe.tangents.stored && std::ranges::any_of(findings, [](const Finding& finding) {
+            return finding.severity == Severity::error && finding.blame == Blame::tangents;
+        });
     const std::vector<MapUse> uses = list_map_uses(survey);
     std::vector<MapVerdict> verdicts(uses.size());
     std::vector<Findings> found(uses.size());

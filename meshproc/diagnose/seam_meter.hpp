@@ -19,7 +19,7 @@ using EdgeErrors = std::vector<float>;
 
 struct SeamTable {
     std::vector<Index> edges; ///< A sample of the map's smooth seams.
-    std::vector<Basis> bases;
+    std::vector<Basis> bases; ///< The computing presets first.
     std::size_t in_force = 0; ///< Into `bases`.
     /// For each basis and each of `readings`, with the map's gamma undone.
     std::vector<std::array<EdgeErrors, readings.size()>> errors;

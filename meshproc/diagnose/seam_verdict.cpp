@@ -8,6 +8,9 @@ namespace {
 constexpr float closed_degrees = 10;  // An edge that a candidate misses by more is no evidence for it.
 constexpr float noise_degrees = 0.5F; // Two steps of an 8-bit channel, seen from both sides.
 
+/// Stored tangents are often a near relative of a preset, and must lead by this much to rule it out.
+constexpr float relative_degrees = 2;
+
 bool wins_edge(float error, float rival) {
     return error <= closed_degrees && rival - error > std::max(noise_degrees, 0.25F * rival);
 }
@@ -44,10 +47,11 @@ struct Contest {
     bool overwhelming() const { return clear() && significance() >= 4 && wins >= 3 * open && rival_error > 3 * error; }
 };
 
-std::size_t best_basis(const SeamTable& table, Reading reading) {
+/// The best of the first `count` bases.
+std::size_t best_basis(const SeamTable& table, Reading reading, std::size_t count) {
     std::size_t best = 0;
     const auto error = [&](std::size_t basis) { return mean_error(table.errors[basis][reading.number()]); };
-    for (std::size_t basis = 1; basis < table.bases.size(); ++basis)
+    for (std::size_t basis = 1; basis < count; ++basis)
         if (error(basis) < 0.97F * error(best)) // A near tie goes to the likelier.
             best = basis;
     return best;
@@ -58,7 +62,7 @@ class ReadingJudge {
 public:
     ReadingJudge(const SeamTable& table, const MapContent& content) : content_(content) {
         for (const Reading reading : readings)
-            errors_[reading.number()] = &table.errors[best_basis(table, reading)][reading.number()];
+            errors_[reading.number()] = &table.errors[best_basis(table, reading, table.bases.size())][reading.number()];
     }
 
     Contest contest(Reading a, Reading b) const { return {*errors_[a.number()], *errors_[b.number()]}; }
@@ -71,7 +75,7 @@ public:
     /// The weaker the seams' evidence, the more the image must agree. The image alone never decides.
     bool beats(Reading a, Reading b) const {
         const Contest seams = contest(a, b);
-        return seams.overwhelming() || (seams.clear() && support(a, b) > 0.8F) ||
+        return seams.overwhelming() || (seams.clear() && support(a, b) > 0.7F) ||
                (seams.leads() && seams.significance() >= 3 && support(a, b) > 1.15F);
     }
 
@@ -85,6 +89,15 @@ private:
     const MapContent& content_;
     std::array<const EdgeErrors*, readings.size()> errors_{};
 };
+
+std::string doubt_of(const ReadingJudge& judge) {
+    const Contest seams = judge.contest({false, Green::up}, {false, Green::down});
+    if (seams.open > seams.closed)
+        return "no pipeline closes its seams, so the surface has creases there or the map was not baked for this mesh";
+    if (std::abs(seams.error - seams.rival_error) < noise_degrees && seams.wins + seams.losses <= seams.closed / 4)
+        return "both directions close its seams alike, as when the map is flat there or the islands line up";
+    return "its seams are too few or disagree";
+}
 
 /// Swapping red and green is flipping green and then turning every tilt by a quarter. Most seams cannot see that turn,
 /// so once they have ruled out the reading in force, the image may choose between the two that remain.
@@ -103,8 +116,15 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
             return;
         }
     }
-    if (!plain)
+    if (!plain) {
+        verdict.doubt = doubt_of(judge);
         return;
+    }
+    if (swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*swapped, *plain) > 1.8F) {
+        verdict.doubt = "the seams fit it as it is read, but its slopes suggest that red and green are swapped and one "
+                        "of them is inverted";
+        return;
+    }
     verdict.reading = *plain;
     verdict.reading_known = true;
     verdict.swap_possible =
@@ -112,19 +132,10 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
 }
 
 /// Frames that are shared across a seam close it a little better under any map, so a small lead is not enough.
-bool basis_beats(const EdgeErrors& errors, const EdgeErrors& rival) {
+bool basis_beats(const EdgeErrors& errors, const EdgeErrors& rival, float margin) {
     const Contest seams(errors, rival);
-    return seams.leads() && seams.closed >= 2 * seams.open && seams.rival_error > 1.3F * seams.error + noise_degrees &&
+    return seams.leads() && seams.closed >= 2 * seams.open && seams.rival_error > 1.3F * seams.error + margin &&
            (seams.clear() || seams.significance() >= 3);
-}
-
-std::string doubt_of(const ReadingJudge& judge) {
-    const Contest seams = judge.contest({false, Green::up}, {false, Green::down});
-    if (seams.open > seams.closed)
-        return "no pipeline closes its seams, so the surface has creases there or the map was not baked for this mesh";
-    if (std::abs(seams.error - seams.rival_error) < noise_degrees && seams.wins + seams.losses <= seams.closed / 4)
-        return "both directions close its seams alike, as when the map is flat there or the islands line up";
-    return "its seams are too few or disagree";
 }
 
 } // namespace
@@ -138,12 +149,13 @@ SeamVerdict decide(const SeamTable& table, const MapContent& content, Green gree
     verdict.reading.green = green_in_force;
     const ReadingJudge judge(table, content);
     decide_reading(judge, verdict);
-    if (!verdict.reading_known)
-        verdict.doubt = doubt_of(judge);
 
-    verdict.best_basis = best_basis(table, verdict.reading);
+    verdict.best_basis = best_basis(table, verdict.reading, table.bases.size());
+    const std::size_t best_preset = best_basis(table, verdict.reading, computed_presets.size());
     const auto beaten_under = [&](std::size_t basis, Reading reading) {
-        return basis_beats(table.errors[verdict.best_basis][reading.number()], table.errors[basis][reading.number()]);
+        const auto errors = [&](std::size_t of) -> const EdgeErrors& { return table.errors[of][reading.number()]; };
+        return basis_beats(errors(best_preset), errors(basis), noise_degrees) ||
+               basis_beats(errors(verdict.best_basis), errors(basis), relative_degrees);
     };
     for (std::size_t basis = 0; basis < table.bases.size(); ++basis)
         verdict.basis_ruled_out.push_back(verdict.reading_known ? beaten_under(basis, verdict.reading)

@@ -57,6 +57,12 @@ float gap(const Attribute<T>& attribute, Index a, Index b) {
     return attribute.has(a) && attribute.has(b) ? glm::distance(attribute[a], attribute[b]) : 1;
 }
 
+/// An unwrap may turn a squashed triangle over by accident. The two sides of a real mirror are alike in size.
+bool is_fold(const Mesh& mesh, Index face, Index neighbour) {
+    const float ratio = std::abs(uv_determinant(mesh, face) / uv_determinant(mesh, neighbour));
+    return ratio > 8 || ratio < 1.0F / 8;
+}
+
 void file_edge(const Survey& survey, Index corner, Index opposite, EdgeLists& lists) {
     const FaceState here = survey.faces[face_of(corner)];
     const FaceState there = survey.faces[face_of(opposite)];
@@ -73,7 +79,7 @@ void file_edge(const Survey& survey, Index corner, Index opposite, EdgeLists& li
         lists.near_duplicates.push_back(corner);
     if (!here.mapped() || !there.mapped())
         return;
-    if (here.kind != there.kind)
+    if (here.kind != there.kind && !is_fold(survey.mesh, face_of(corner), face_of(opposite)))
         lists.mirrors.push_back(corner);
     if (uv_gap > uv_noise)
         (normal_gap > smooth_chord ? lists.hard_seams : lists.smooth_seams).push_back(corner);

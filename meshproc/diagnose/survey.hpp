@@ -29,7 +29,7 @@ struct EdgeLists {
     std::vector<Index> smooth_seams;    ///< The UVs break and the normals do not.
     std::vector<Index> hard_seams;      ///< Both break.
     std::vector<Index> hard_in_chart;   ///< The normals break and the UVs do not.
-    std::vector<Index> mirrors;         ///< Between a plain face and a mirrored one.
+    std::vector<Index> mirrors;         ///< Between a plain face and a mirrored one of like size.
     std::vector<Index> near_duplicates; ///< An end's normal or UV breaks, by no more than rounding.
 };
 
