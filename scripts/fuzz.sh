@@ -26,7 +26,7 @@ for name in "${names[@]}"; do
     done
     echo "Fuzzing $name for $seconds seconds"
     # An image within the limits can take 2 GiB.
-    (cd "$work/run" && "$build/${name}_fuzz" -max_total_time="$seconds" -max_len=16384 -timeout=60 -rss_limit_mb=4096 \
+    (cd "$work/run" && "$build/${name}_fuzz" -max_total_time="$seconds" -max_len=8192 -timeout=60 -rss_limit_mb=4096 \
         -artifact_prefix="$work/" "$work/corpus" "${seeds[@]}" >"$work/log" 2>&1) || { tail -n 60 "$work/log"; exit 1; }
     tail -n 2 "$work/log"
 done

@@ -4,7 +4,7 @@
 #include "meshproc/io/json.hpp"
 #include "meshproc/io/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -74,6 +74,41 @@ void check_requirements(Json root, const std::string& name) {
                     "Export it again without compression or that extension");
 }
 
+/// As all of glTF's own keys are. It needs no escapes.
+bool is_plain_key(std::string_view key) {
+    return std::ranges::none_of(key, [](char c) { return is_blank(c) || c == '"' || c == '\\'; });
+}
+
+/// Leaves out members that are never read, and writes 12.0 as 12: glTF allows both, and tinygltf would take the first
+/// for an absent integer.
+void append_for_tinygltf(std::string& text, Json json) {
+    const auto close = [&](char bracket) {
+        if (text.back() == ',')
+            text.pop_back();
+        text += bracket;
+    };
+    if (json.is_object()) {
+        text += '{';
+        for (const auto& [key, value] : members_of(json))
+            if (key != "extras" && key != "min" && key != "max" && key != "targets" && is_plain_key(key)) {
+                text.append("\"").append(key).append("\":");
+                append_for_tinygltf(text, value);
+                text += ',';
+            }
+        close('}');
+    } else if (json.is_array()) {
+        text += '[';
+        for (const Json item : items_of(json)) {
+            append_for_tinygltf(text, item);
+            text += ',';
+        }
+        close(']');
+    } else {
+        const std::optional<double> number = as<double>(json);
+        text += number ? fmt::to_string(*number) : simdjson::minify(json);
+    }
+}
+
 /// tinygltf would copy every buffer, look for files in the working folder, and refuse a whole model over one image or
 /// animation, so it gets only the sections that describe the still scene.
 tinygltf::Model parse_scene(Json root, const std::string& name) {
@@ -81,7 +116,7 @@ tinygltf::Model parse_scene(Json root, const std::string& name) {
     for (const std::string_view key : {"accessors", "bufferViews", "materials", "meshes", "nodes", "samplers", "scene",
                                        "scenes", "skins", "textures"})
         if (const std::optional<Json> section = member(root, key))
-            scene += fmt::format(",\"{}\":{}", key, simdjson::minify(*section));
+            append_for_tinygltf(scene.append(",\"").append(key).append("\":"), *section);
     scene += '}';
     tinygltf::Model document;
     std::string error;
@@ -260,19 +295,24 @@ ImageSource File::image(int index) {
     const std::string unnamed = fmt::format("image {}", index);
     if (index < 0 || index >= std::ssize(images_))
         return {unnamed, {}, std::make_shared<std::string>()};
-    auto& [name, uri, view, source] = images_[static_cast<std::size_t>(index)];
-    if (source)
-        return *source;
+    const auto& [name, uri, view] = images_[static_cast<std::size_t>(index)];
     if (!uri.empty() && !uri.starts_with("data:"))
         return {.name = percent_decoded(uri)};
-    std::string bytes;
+    std::string_view stored = uri;
     try {
-        const std::vector<unsigned char> decoded = decode_data_uri(uri);
-        bytes = uri.empty() ? std::string(view_bytes(view)) : std::string(decoded.begin(), decoded.end());
+        stored = uri.empty() ? view_bytes(view) : stored;
     } catch (const Error&) { // It is reported when it fails to decode.
     }
-    source = {name.empty() ? unnamed : name, {}, std::make_shared<std::string>(std::move(bytes))};
-    return *source;
+    // Any number of images can name the same bytes, but no honest file has more bytes of images than it has bytes.
+    std::shared_ptr<const std::string>& bytes = image_bytes_[{stored.data(), stored.size()}];
+    if (!bytes && !uri.empty()) {
+        const std::vector<unsigned char> decoded = decode_data_uri(uri);
+        bytes = std::make_shared<std::string>(decoded.begin(), decoded.end());
+    } else if (!bytes) {
+        copied_bytes_ += stored.size();
+        bytes = std::make_shared<std::string>(copied_bytes_ <= stored_bytes_ ? stored : "");
+    }
+    return {name.empty() ? unnamed : name, {}, bytes};
 }
 
 } // namespace tbn::gltf

@@ -69,7 +69,6 @@ private:
         std::string name;
         std::string uri;
         int view = -1;
-        std::optional<ImageSource> source{};
     };
 
     std::string_view split_container(std::string_view bytes, std::string_view& json) const;
@@ -81,7 +80,9 @@ private:
     std::map<std::filesystem::path, std::string_view> buffer_files_;
     std::vector<std::string_view> buffers_;
     std::vector<ImageEntry> images_;
+    std::map<std::pair<const void*, std::size_t>, std::shared_ptr<const std::string>> image_bytes_; ///< By place.
     std::size_t stored_bytes_ = 0;
+    std::size_t copied_bytes_ = 0;
 };
 
 } // namespace tbn::gltf

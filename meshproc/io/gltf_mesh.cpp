@@ -145,8 +145,11 @@ public:
     }
 
     Skin read_skin(std::span<const Index> bones) const {
+        constexpr std::size_t most_sets = 16;
+        if (primitive_.attributes.contains(fmt::format("JOINTS_{}", most_sets)))
+            report(repairs_, Repair::attribute_dropped, fmt::format("JOINTS_{}", most_sets));
         std::vector<std::pair<Accessor, Accessor>> sets;
-        while (!bones.empty()) {
+        while (!bones.empty() && sets.size() < most_sets) {
             const std::optional<Accessor> joints = find(fmt::format("JOINTS_{}", sets.size()), 4);
             const std::optional<Accessor> weights = find(fmt::format("WEIGHTS_{}", sets.size()), 4);
             if (!joints || !weights)

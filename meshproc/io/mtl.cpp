@@ -89,7 +89,9 @@ void read_statements(const std::string& statements, DraftMaterial& draft) {
     const tinyobj::material_t& source = parsed.front();
 
     Material& material = draft.material;
-    material.color = {source.diffuse[0], source.diffuse[1], source.diffuse[2], source.dissolve};
+    // Some exporters mix up d and Tr, and nobody means a material to be wholly invisible.
+    const float opacity = source.dissolve > 0 ? source.dissolve : 1;
+    material.color = {source.diffuse[0], source.diffuse[1], source.diffuse[2], opacity};
     material.metallic = source.metallic;
     if (source.roughness >= 0)
         material.roughness = source.roughness;

@@ -36,6 +36,14 @@ TEST(Obj, ObjectsGroupsAndMaterials) {
     EXPECT_EQ(model.mesh.uv_set(color.uv_set)[2], 2.0F * model.mesh.uvs[2]);
 }
 
+TEST(Obj, AMaterialIsNeverWhollyInvisible) {
+    for (const auto& [statement, opacity] : {std::pair("Tr 0.25", 0.75F), {"Tr 1", 1}, {"d 0", 1}})
+        EXPECT_EQ(load_text("model.obj", replaced(seed("obj/scene.obj"), "d 0.5\n", std::string(statement) + '\n'))
+                      .materials[0]
+                      .color.a,
+                  opacity);
+}
+
 TEST(Obj, UpAxisCanBeNamed) {
     const TempFolder folder;
     const fs::path path = folder.write("a.obj", obj_triangle);
@@ -151,6 +159,12 @@ TEST(Gltf, NodesStripsFansAndAccessors) {
     EXPECT_THAT(influences_at(mesh, 12), ElementsAre(Influence{0, 0.8F}, Influence{1, 0.2F}));
 }
 
+TEST(Gltf, IntegersMayHaveAFraction) {
+    const std::string text = replaced(seed("gltf/scene.gltf"), "\"byteOffset\": 12", "\"byteOffset\": 1.2e1");
+    EXPECT_TRUE(load_text("a.gltf", replaced(text, "\"mesh\": 0", "\"mesh\": 0.0")).mesh ==
+                load_checked(seed_path("gltf/scene.gltf")).mesh);
+}
+
 TEST(Gltf, EachMapKeepsItsOwnUvTransform) {
     const Model model = load_checked(seed_path("gltf/scene.glb"));
     const MapBinding normal = model.materials[0].normal_map.value_or(MapBinding{});
@@ -162,7 +176,8 @@ TEST(Gltf, EachMapKeepsItsOwnUvTransform) {
 }
 
 TEST(Gltf, StoredTangentsFollowATurnedMap) {
-    const Mesh mesh = load_text("a.gltf", replaced(seed("gltf/scene.gltf"), "\"rotation\": 0}", "\"rotation\": 1}")).mesh;
+    const Mesh mesh =
+        load_text("a.gltf", replaced(seed("gltf/scene.gltf"), "\"rotation\": 0}", "\"rotation\": 1}")).mesh;
     const vec2 u_gradient(mesh.uvs[1].x - mesh.uvs[0].x, mesh.uvs[2].x - mesh.uvs[0].x);
     EXPECT_TRUE(near(mesh.tangents[0], vec4(normalize(u_gradient), 0, 1)));
 }
@@ -212,9 +227,32 @@ TEST(CrateOperations, TriangulateAndYUp) {
 
 TEST(CrateOperations, InfluencesPerVertex) {
     const Skin skin{{0, 1, 4, 8, 13},
-                    {{0, 1}, {2, 0.5F}, {3, 0.2F}, {4, 0.3F}, {0, 0.6F}, {1, 0.15F}, {3, 0.1F}, {2, 0.15F}, {4, 0.1F}, {5, 0.2F}, {6, 0.2F}, {7, 0.2F}, {8, 0.3F}}};
+                    {{0, 1},
+                     {2, 0.5F},
+                     {3, 0.2F},
+                     {4, 0.3F},
+                     {0, 0.6F},
+                     {1, 0.15F},
+                     {3, 0.1F},
+                     {2, 0.15F},
+                     {4, 0.1F},
+                     {5, 0.2F},
+                     {6, 0.2F},
+                     {7, 0.2F},
+                     {8, 0.3F}}};
     const Skin expected{{0, 3, 6, 9, 12},
-                        {{0, 1}, {0, 0}, {0, 0}, {2, 0.5F}, {4, 0.3F}, {3, 0.2F}, {0, 0.6F}, {1, 0.15F}, {2, 0.15F}, {8, 0.3F}, {5, 0.2F}, {6, 0.2F}}};
+                        {{0, 1},
+                         {0, 0},
+                         {0, 0},
+                         {2, 0.5F},
+                         {4, 0.3F},
+                         {3, 0.2F},
+                         {0, 0.6F},
+                         {1, 0.15F},
+                         {2, 0.15F},
+                         {8, 0.3F},
+                         {5, 0.2F},
+                         {6, 0.2F}}};
     EXPECT_TRUE(with_influences_per_vertex(skin, 3) == expected);
 }
 
@@ -238,7 +276,9 @@ TEST(Triangulate, ConcaveOutlinesUpToTheLimit) {
         SCOPED_TRACE(size);
         std::vector<vec2> star(size), spiral(size), comb(size);
         for (Index i = 0; i < size; ++i) {
-            const auto polar = [](float angle, float radius) { return vec2(std::cos(angle), std::sin(angle)) * radius; };
+            const auto polar = [](float angle, float radius) {
+                return vec2(std::cos(angle), std::sin(angle)) * radius;
+            };
             star[i] = polar(2 * pi * float(i) / float(size), 1 + float(i * 7919 % 13));
             const float turn = float(std::min(i, size - 1 - i)) / 20;
             spiral[i] = polar(turn, turn + (i < size / 2 ? 4.0F : 1.0F));
@@ -263,18 +303,17 @@ TEST(Variants, FilesAsPeopleSaveThemGiveTheSameModel) {
         const Model clean = load_text(file, text);
         std::string upper = file;
         std::transform(upper.begin() + 5, upper.end(), upper.begin() + 5, [](char c) { return std::toupper(c); });
-        const std::vector<std::pair<std::string, std::string>> variants{
-            {file, replaced(text, "\n", "\r\n")},
-            {file, replaced(text, "\n", "\r")},
-            {file, replaced(text, "\n", " \t\n")},
-            {file, "\n\n" + replaced(text, "\n", "\n\n")},
-            {file, replaced(text, "\n", "\r\r\n")},
-            {file, text.substr(0, text.size() - 1)},
-            {file, "\xEF\xBB\xBF" + text},
-            {file, utf16(text, false)},
-            {file, utf16(text, true)},
-            {upper, text},
-            {"Mes modèles (été) 木/" + file, text}};
+        const std::vector<std::pair<std::string, std::string>> variants{{file, replaced(text, "\n", "\r\n")},
+                                                                        {file, replaced(text, "\n", "\r")},
+                                                                        {file, replaced(text, "\n", " \t\n")},
+                                                                        {file, "\n\n" + replaced(text, "\n", "\n\n")},
+                                                                        {file, replaced(text, "\n", "\r\r\n")},
+                                                                        {file, text.substr(0, text.size() - 1)},
+                                                                        {file, "\xEF\xBB\xBF" + text},
+                                                                        {file, utf16(text, false)},
+                                                                        {file, utf16(text, true)},
+                                                                        {upper, text},
+                                                                        {"Mes modèles (été) 木/" + file, text}};
         for (std::size_t i = 0; i < variants.size(); ++i) {
             SCOPED_TRACE(fmt::format("{} variant {}", name.string(), i));
             const Model model = load_text(variants[i].first, variants[i].second);
