@@ -10,8 +10,8 @@ namespace {
 
 /// Each row at its written number, with null in the gaps. Where the numbers repeat or are wild, in file order.
 template <class Row>
-Array<const Row*> by_number(const List<Row>& list) {
-    Array<const Row*> table(list.size, nullptr);
+std::vector<const Row*> by_number(const List<Row>& list) {
+    std::vector<const Row*> table(list.size, nullptr);
     const auto place = [&](const Row& row) {
         if (row.number >= table.size() && row.number <= 4 * list.size + 64)
             table.resize(row.number + 1, nullptr);
@@ -27,19 +27,19 @@ Array<const Row*> by_number(const List<Row>& list) {
 }
 
 template <class Row>
-const Row* row_at(const Array<const Row*>& table, Index number) {
+const Row* row_at(const std::vector<const Row*>& table, Index number) {
     return number < table.size() ? table[number] : nullptr;
 }
 
 template <class T>
-Array<T> values_of(const Array<const ValueRow*>& rows, const Task& task) {
+Array<T> values_of(const std::vector<const ValueRow*>& rows, const Task& task) {
     Array<T> values(rows.size());
     for_each_index(count_of(rows), task, [&](Index i) { values[i] = T(vec4(rows[i] ? rows[i]->value : vec3(0), 1)); });
     return values;
 }
 
 struct Faces {
-    Array<const FaceRow*> rows;
+    std::vector<const FaceRow*> rows;
     Array<Index> number;    ///< Under which the other lists know each face.
     Array<Index> of_number; ///< `no_index` in the gaps.
 };
@@ -58,7 +58,7 @@ Faces list_faces(const Geometry& geometry) {
 }
 
 Attribute<vec3> read_positions(const Geometry& geometry, const Faces& faces, const TextFile& file, const Task& task) {
-    const Array<const ValueRow*> rows = by_number(geometry.positions);
+    const std::vector<const ValueRow*> rows = by_number(geometry.positions);
     Attribute<vec3> positions{values_of<vec3>(rows, task), Array<Index>(3 * faces.rows.size())};
     const auto broken = collect<Index>(count_of(faces.rows), task, [&](Index face, std::vector<Index>& corners) {
         for (Index corner = 3 * face; corner < 3 * face + 3; ++corner) {
@@ -83,8 +83,8 @@ Attribute<T> read_channel(const Channel& channel, const Faces& faces, std::vecto
                           const Task& task) {
     if (channel.faces.size == 0 || channel.values.size == 0)
         return {};
-    const Array<const ValueRow*> values = by_number(channel.values);
-    const Array<const IndexRow*> rows = by_number(channel.faces);
+    const std::vector<const ValueRow*> values = by_number(channel.values);
+    const std::vector<const IndexRow*> rows = by_number(channel.faces);
     Attribute<T> attribute{values_of<T>(values, task), Array<Index>(3 * faces.rows.size())};
     const auto lacking = collect<Index>(count_of(faces.rows), task, [&](Index face, std::vector<Index>& found) {
         const IndexRow* row = row_at(rows, faces.number[face]);

@@ -119,7 +119,10 @@ private:
     Column add_column(std::string name, ValueOf value_of) {
         using Value = decltype(value_of(0));
         constexpr bool joints = std::is_same_v<Value, glm::u16vec4>;
-        constexpr int width = joints ? 4 : sizeof(Value) / sizeof(float);
+        constexpr int type = joints || std::is_same_v<Value, vec4> ? TINYGLTF_TYPE_VEC4
+                             : std::is_same_v<Value, vec3>         ? TINYGLTF_TYPE_VEC3
+                             : std::is_same_v<Value, vec2>         ? TINYGLTF_TYPE_VEC2
+                                                                   : TINYGLTF_TYPE_SCALAR;
         unsigned char* bytes =
             add_view(flat_.sources.size() * sizeof(Value), TINYGLTF_TARGET_ARRAY_BUFFER, sizeof(Value));
         for_each_index(count_of(flat_.sources), task_, [&](Index vertex) {
@@ -127,8 +130,7 @@ private:
             std::memcpy(bytes + vertex * sizeof value, &value, sizeof value);
         });
         return {std::move(name), last_view(),
-                joints ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_FLOAT,
-                width == 1 ? TINYGLTF_TYPE_SCALAR : TINYGLTF_TYPE_VEC2 + width - 2, sizeof(Value)};
+                joints ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_FLOAT, type, sizeof(Value)};
     }
 
     void add_columns() {

@@ -35,7 +35,9 @@ Json parse_json(simdjson::dom::parser& parser, std::string_view text,
         error = parser.parse(text.data(), text.size(), false).get(root);
     if (error == simdjson::SUCCESS)
         return root;
-    if (error == simdjson::MEMALLOC || error == simdjson::CAPACITY)
+    if (error == simdjson::CAPACITY)
+        throw Error(where(0), "the text is over the limit of 4 GiB of JSON", "Export it as .glb or .obj");
+    if (error == simdjson::MEMALLOC)
         throw std::bad_alloc();
     if (error == simdjson::DEPTH_ERROR)
         throw nested_too_deeply(where(0));
