@@ -33,6 +33,12 @@ bool is_pole(const Survey& survey, Index point) {
     return std::abs(turn) > pi;
 }
 
+/// A corner this sharp has no weight, so its frame may be made up with nothing having cancelled.
+bool is_needle(const Mesh& mesh, Index corner) {
+    const auto toward = [&](Index other) { return unit_or_zero(mesh.positions[other] - mesh.positions[corner]); };
+    return dot(toward(next_corner(corner)), toward(previous_corner(corner))) > 0.9999F;
+}
+
 /// A corner of each point where U whirls, or where the faces' tangents cancel.
 std::vector<Index> find_poles(const Survey& survey, std::span<const Index> unsplit) {
     enum class Mark : std::uint8_t { none, on_seam, cancels };
@@ -45,7 +51,7 @@ std::vector<Index> find_poles(const Survey& survey, std::span<const Index> unspl
     mark_ends(survey.edges.smooth_seams, Mark::on_seam); // Inside a chart, U cannot turn full circle.
     if (!survey.recipe.tangents.stored && std::ranges::any_of(survey.frames.values, &Frame::made_up))
         for (Index corner = 0; corner < mesh.corner_count(); ++corner)
-            if (survey.faces[face_of(corner)].mapped() && survey.frames[corner].made_up)
+            if (survey.frames[corner].made_up && survey.faces[face_of(corner)].mapped() && !is_needle(mesh, corner))
                 marks[survey.topology.point_of(mesh, corner)] = Mark::cancels;
     mark_ends(unsplit, Mark::none);
     return collect<Index>(count_of(marks), survey.task, [&](Index point, std::vector<Index>& out) {

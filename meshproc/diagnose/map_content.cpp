@@ -70,16 +70,21 @@ vec3 vector_of(vec3 color, Gamma gamma) {
     return decode_texel(undo_gamma(color, gamma), {});
 }
 
+/// The sine of the typical texel's tilt.
+float lean_of(const MapContent& content, Gamma gamma) {
+    return glm::length(vec2(vector_of(content.typical_color, gamma)));
+}
+
 /// Baked vectors have unit length and lean no way on the whole. A gamma spoils both, and undoing it restores them.
 Gamma detect_gamma(Probes probes, const MapContent& content) {
-    const auto lean = [&](Gamma gamma) { return glm::length(vec2(vector_of(content.typical_color, gamma))); };
+    const auto lean = [&](Gamma gamma) { return lean_of(content, gamma); };
     const auto stretch = [&](Gamma gamma) {
         return median_of(probes, [&](const Probe& p) { return std::abs(glm::length(vector_of(p.color, gamma)) - 1); });
     };
     const float stored_stretch = stretch(Gamma::none);
     for (const Gamma gamma : {Gamma::encoded, Gamma::decoded, Gamma::encoded_then_flipped}) {
         const bool restores_length =
-            !content.two_channel && stored_stretch > 0.05F && stretch(gamma) < stored_stretch / 4;
+            !content.two_channel && stored_stretch > 0.05F && stretch(gamma) < std::min(stored_stretch / 4, 0.03F);
         // Length says nothing where a tool rebuilt blue or normalised the vectors afterwards.
         const bool restores_level = lean(Gamma::none) > 0.4F && lean(gamma) < lean(Gamma::none) / 4 &&
                                     (content.two_channel || content.typical_color.z > 0.7F);
@@ -89,33 +94,8 @@ Gamma detect_gamma(Probes probes, const MapContent& content) {
     return Gamma::none;
 }
 
-MapKind detect_kind(Probes probes, MapContent& content) {
-    const auto is_grey = [](const Probe& p) {
-        return std::max(std::abs(p.color.x - p.color.y), std::abs(p.color.y - p.color.z)) < 0.02F;
-    };
-    if (mean_of(probes, is_grey) > 0.95F)
-        return MapKind::grey;
-    if (content.two_channel)
-        return MapKind::tangent_space;
-
-    // Texels that the baker missed are no vectors, and must not count as pointing backward.
-    std::vector<Probe> vectors;
-    for (Probe probe : probes) {
-        probe.color = vector_of(probe.color, content.gamma);
-        if (std::abs(glm::length(probe.color) - 1) < 0.15F)
-            vectors.push_back(probe);
-    }
-    const auto is_bluish = [&](const Probe& p) {
-        const vec3 texel = vector_of(p.color, content.gamma);
-        return texel.z > 0.3F && texel.z > glm::length(vec2(texel)) / 2;
-    };
-    if (vectors.size() * 2 < probes.size()) {
-        // Hand-made maps are often not normalised, and a bake may have missed most of the mesh.
-        const float used = mean_of(probes, [](const Probe& p) { return glm::length(p.color) > 0.05F; });
-        const bool level = glm::length(vec2(vector_of(content.typical_color, content.gamma))) < 0.5F || used < 0.5F;
-        return level && mean_of(probes, is_bluish) > 0.7F * used ? MapKind::tangent_space : MapKind::colors;
-    }
-    content.backward_share = mean_of(vectors, [](const Probe& p) { return p.color.z < -0.1F; });
+/// Among maps whose vectors are unit, which is `Probe::color` here.
+MapKind detect_space(Probes vectors, const MapContent& content) {
     const auto mean_angle = [&](auto&& axis) {
         return mean_of(vectors, [&](const Probe& p) { return degrees_between(p.color, axis(p)); });
     };
@@ -132,6 +112,32 @@ MapKind detect_kind(Probes probes, MapContent& content) {
     // In any other axes. Steep maps that spend all of blue on positive Z point backward too, but are mostly blue.
     const bool turns_all_ways = off_z > 65 || content.backward_share > 0.2F;
     return turns_all_ways && content.typical_color.z < 0.8F ? MapKind::object_space : MapKind::tangent_space;
+}
+
+MapKind detect_kind(Probes probes, const MapContent& content) {
+    const auto is_grey = [](const Probe& p) {
+        return std::max(std::abs(p.color.x - p.color.y), std::abs(p.color.y - p.color.z)) < 0.02F;
+    };
+    if (mean_of(probes, is_grey) > 0.95F)
+        return MapKind::grey;
+    if (content.two_channel)
+        return lean_of(content, content.gamma) < 0.5F ? MapKind::tangent_space : MapKind::colors;
+
+    std::vector<Probe> used;
+    for (Probe probe : probes)
+        if (glm::length(probe.color) > 0.05F) { // A baker leaves black what it missed.
+            probe.color = vector_of(probe.color, content.gamma);
+            used.push_back(probe);
+        }
+    if (used.empty())
+        return MapKind::colors;
+    if (median_of(used, [](const Probe& p) { return std::abs(glm::length(p.color) - 1); }) < 0.04F)
+        return detect_space(used, content);
+    // Painted and filtered maps are often not normalised.
+    const float bluish =
+        mean_of(used, [](const Probe& p) { return p.color.z > 0.1F + glm::length(vec2(p.color)) / 4; });
+    const bool level = lean_of(content, content.gamma) < 0.5F || 2 * used.size() < probes.size();
+    return level && bluish > 0.5F ? MapKind::tangent_space : MapKind::colors;
 }
 
 /// The slopes of a real surface have no curl. Measured in each face's own metric, as UVs may stretch and shear.
@@ -216,6 +222,9 @@ MapContent examine_content(const Survey& survey, const MapUse& use) {
     content.typical_length = median_of(probes, [](const Probe& p) { return length(vector_of(p.color, Gamma::none)); });
     content.two_channel = content.typical_color.z < 0.1F && is_two_channel(*use.texture->image);
     content.gamma = detect_gamma(probes, content);
+    content.backward_share = mean_of(probes, [&](const Probe& p) {
+        return glm::length(p.color) > 0.05F && vector_of(p.color, content.gamma).z < -0.1F;
+    });
     content.kind = detect_kind(probes, content);
     if (content.kind == MapKind::tangent_space && !use.smooth_seams.empty())
         content.curl = measure_curl(survey, probes, content.gamma);
@@ -224,7 +233,7 @@ MapContent examine_content(const Survey& survey, const MapUse& use) {
 
 std::vector<Index> unpadded_edges(const Survey& survey, const MapUse& use) {
     constexpr float reach = 1.5F;    // Texels from the edge, past what filtering blends at full size.
-    constexpr float visible = 0.08F; // A change of colour that tilts a normal by about 9 degrees.
+    constexpr float visible = 0.05F; // A change of colour that tilts a normal by about 6 degrees.
     const Mesh& mesh = survey.mesh;
     const std::vector<Index> tested = spread_sample(use.chart_edges, 1000);
     std::vector<Index> edges;

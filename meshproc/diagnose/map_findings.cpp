@@ -215,7 +215,8 @@ MapVerdict judge_map(Case& map, bool broken_tangents) {
         if (!table.bases[i].altered && !(verdict && verdict->basis_ruled_out[i]))
             result.fits.push_back(table.bases[i].preset);
     if (!verdict) {
-        result.summary = "The meter cannot tell how this map was baked: it crosses no smooth UV seam to measure.";
+        result.summary =
+            "The meter cannot tell how this map was baked: it has no smooth UV seam to measure, or is used as a tile.";
         return result;
     }
     if (verdict->reading_known)

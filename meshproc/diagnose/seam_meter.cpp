@@ -3,6 +3,9 @@
 #include "meshproc/diagnose/patch.hpp"
 #include "meshproc/diagnose/tangent_fit.hpp"
 
+#include <numeric>
+#include <set>
+
 namespace tbn {
 namespace {
 
@@ -74,6 +77,35 @@ float mean_angle(const SeamSides& seam, const AlongSeam<mat3>& bases, const Alon
     return sum / float(seam.samples);
 }
 
+/// A sample of the seams that are evidence. In a bake, each place on a chart's border meets one other place. Where it
+/// meets itself or several, the map is a tile, and closes or not by its own symmetry. Copies of a seam count once.
+std::vector<Index> choose_edges(const Survey& survey, const MapUse& use) {
+    const Mesh& mesh = survey.mesh;
+    const vec2 size(use.texture->image->width, use.texture->image->height);
+    using Place = std::pair<int, int>;
+    const auto place_of = [&](Index corner) {
+        const vec2 middle = mesh.uvs[corner] / 2.0F + mesh.uvs[next_corner(corner)] / 2.0F;
+        const ivec2 at(glm::fract(middle + 0.1F / size) * size * 4.0F); // In quarter texels, off round numbers.
+        return Place(at.x, at.y);
+    };
+    const auto is_crowded = [&](Index corner) {
+        return survey.topology.star(survey.topology.point_of(mesh, corner)).size() > crowded_star;
+    };
+    std::vector<Index> edges;
+    std::map<Place, std::set<Place>> partners;
+    for (const Index corner : spread_sample(use.smooth_seams, most_edges)) {
+        const Place here = place_of(corner);
+        const Place there = place_of(survey.opposite[corner]);
+        partners[there].insert(here);
+        if (partners[here].insert(there).second && !is_crowded(corner) && !is_crowded(next_corner(corner)))
+            edges.push_back(corner);
+    }
+    std::erase_if(edges, [&](Index corner) {
+        return partners[place_of(corner)].size() > 1 || partners[place_of(survey.opposite[corner])].size() > 1;
+    });
+    return edges;
+}
+
 /// The presets, the file's tangents if it has them, and the recipe's own basis unless it is one of those.
 void list_bases(const Survey& survey, SeamTable& table) {
     std::vector<Preset> presets(likely_presets.begin(), likely_presets.end());
@@ -100,18 +132,13 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
     const Topology& topology = survey.topology;
     SeamTable table;
     list_bases(survey, table);
-    std::vector<Index> points;
-    for (const Index corner : spread_sample(use.smooth_seams, most_edges)) {
-        const std::array ends{topology.point_of(survey.mesh, corner),
-                              topology.point_of(survey.mesh, next_corner(corner))};
-        if (std::max(topology.star(ends[0]).size(), topology.star(ends[1]).size()) > crowded_star)
-            continue;
-        table.edges.push_back(corner);
-        points.insert(points.end(), ends.begin(), ends.end());
-    }
+    table.edges = choose_edges(survey, use);
     if (table.edges.empty())
         return table;
 
+    std::vector<Index> points = edge_ends(table.edges);
+    for (Index& end : points)
+        end = topology.point_of(survey.mesh, end);
     const Patch patch = cut_patch(survey.mesh, survey.normals, faces_around(topology, std::move(points)));
     std::vector<Preset> presets;
     for (const Basis& basis : table.bases)
@@ -125,10 +152,12 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
     table.errors.resize(table.bases.size());
     for (auto& errors : table.errors)
         errors.fill(table.other_gamma);
+    std::vector<vec3> texels(table.edges.size());
     const auto measure_edge = [&](Index edge) {
         const SeamSides seam = sides_of(survey, use, table.edges[edge], most_samples);
         const SeamSides in_patch{{patch.corner_of(seam.corners[0]), patch.corner_of(seam.corners[1])}, seam.samples};
         const AlongSeam<vec3> colors = read_colors(survey, seam, content.two_channel, content.gamma, inset);
+        texels[edge] = decode_texel(colors[seam.samples / 2][0], {});
         for (std::size_t i = 0; i < table.bases.size(); ++i) {
             const AlongSeam<mat3> bases = read_bases(patch.mesh, frames[i], in_patch, table.bases[i].rule);
             for (const Reading reading : readings)
@@ -142,6 +171,9 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
         }
     };
     for_each_index(count_of(table.edges), survey.task, measure_edge, 64);
+    const vec3 average = std::accumulate(texels.begin(), texels.end(), vec3(0));
+    for (const vec3 texel : texels)
+        table.variety += degrees_between(texel, average) / float(texels.size());
     return table;
 }
 

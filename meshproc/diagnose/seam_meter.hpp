@@ -25,6 +25,7 @@ struct SeamTable {
     std::vector<std::array<EdgeErrors, readings.size()>> errors;
     /// The basis and green in force, with the gamma left in if the map has one, and with sRGB undone if it has none.
     EdgeErrors other_gamma;
+    float variety = 0; ///< The mean angle, in degrees, between the texels on these seams and their average.
 };
 
 /// `inset` is how many texels inside the charts to read, for a map without padding.

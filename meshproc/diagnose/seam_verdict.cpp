@@ -8,7 +8,7 @@ namespace {
 constexpr float closed_degrees = 10;  // An edge that a candidate misses by more is no evidence for it.
 constexpr float noise_degrees = 0.5F; // Two steps of an 8-bit channel, seen from both sides.
 
-/// Stored tangents are often a near relative of a preset, and must lead by this much to rule it out.
+/// Stored tangents, or another shader rule, often make a near relative of a preset. Only this much tells them apart.
 constexpr float relative_degrees = 2;
 
 bool wins_edge(float error, float rival) {
@@ -57,12 +57,14 @@ std::size_t best_basis(const SeamTable& table, Reading reading, std::size_t coun
     return best;
 }
 
-/// Compares readings, each in the basis that suits it best.
+/// Compares readings, each in the preset that suits it best. Stored tangents take no part, since inverted signs would
+/// pass for flipped green.
 class ReadingJudge {
 public:
     ReadingJudge(const SeamTable& table, const MapContent& content) : content_(content) {
         for (const Reading reading : readings)
-            errors_[reading.number()] = &table.errors[best_basis(table, reading, table.bases.size())][reading.number()];
+            errors_[reading.number()] =
+                &table.errors[best_basis(table, reading, computed_presets.size())][reading.number()];
     }
 
     Contest contest(Reading a, Reading b) const { return {*errors_[a.number()], *errors_[b.number()]}; }
@@ -76,7 +78,7 @@ public:
     bool beats(Reading a, Reading b) const {
         const Contest seams = contest(a, b);
         return seams.overwhelming() || (seams.clear() && support(a, b) > 0.7F) ||
-               (seams.leads() && seams.significance() >= 3 && support(a, b) > 1.15F);
+               (seams.leads() && seams.significance() >= 3 && seams.closed >= seams.open && support(a, b) > 1.15F);
     }
 
     /// The green that the seams prove, given the order of the channels.
@@ -107,8 +109,10 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
     const std::optional<Reading> swapped = judge.winner(true);
     if (swapped) {
         const auto displaces = [&](Reading rival) {
-            return judge.beats(*swapped, rival) || (plain != in_force && !judge.contest(rival, *swapped).leads() &&
-                                                    judge.support(*swapped, rival) > 1.3F);
+            const bool favoured = judge.support(*swapped, rival) > 1.3F;
+            if (judge.beats(*swapped, rival)) // A swap is rare, so it needs more than one thing to point to it.
+                return plain || favoured || judge.contest(*swapped, rival).overwhelming();
+            return favoured && plain != in_force && !judge.contest(rival, *swapped).leads();
         };
         if (displaces({false, Green::up}) && displaces({false, Green::down})) {
             verdict.reading = *swapped;
@@ -154,12 +158,16 @@ SeamVerdict decide(const SeamTable& table, const MapContent& content, Green gree
     const std::size_t best_preset = best_basis(table, verdict.reading, computed_presets.size());
     const auto beaten_under = [&](std::size_t basis, Reading reading) {
         const auto errors = [&](std::size_t of) -> const EdgeErrors& { return table.errors[of][reading.number()]; };
-        return basis_beats(errors(best_preset), errors(basis), noise_degrees) ||
+        return (!table.bases[basis].altered && basis_beats(errors(best_preset), errors(basis), noise_degrees)) ||
                basis_beats(errors(verdict.best_basis), errors(basis), relative_degrees);
     };
+    // With green unknown, nothing has yet shown that the map was baked for this mesh. Shared frames close the seams of
+    // any map of one colour, so it must close them far better than its own variety would by chance.
+    const float best_error = mean_error(table.errors[verdict.best_basis][verdict.reading.number()]);
+    const bool is_bake = best_error < closed_degrees / 3 && table.variety > 3 * best_error + relative_degrees;
     for (std::size_t basis = 0; basis < table.bases.size(); ++basis)
         verdict.basis_ruled_out.push_back(verdict.reading_known ? beaten_under(basis, verdict.reading)
-                                                                : beaten_under(basis, {false, Green::up}) &&
+                                                                : is_bake && beaten_under(basis, {false, Green::up}) &&
                                                                       beaten_under(basis, {false, Green::down}));
     return verdict;
 }

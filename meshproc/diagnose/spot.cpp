@@ -17,6 +17,7 @@ constexpr int margin_texels = 4; // Enough for filtering, and to show missing pa
 
 /// The seeds and the faces up to `rings` points away from them, within the limit on faces.
 std::vector<Index> grow_faces(const Mesh& mesh, const Topology& topology, std::vector<Index> faces, int rings) {
+    const bool with_uvs = mesh.uvs.has(3 * faces[0]);
     std::ranges::sort(faces);
     for (; rings > 0; --rings) {
         std::vector<Index> points;
@@ -30,6 +31,8 @@ std::vector<Index> grow_faces(const Mesh& mesh, const Topology& topology, std::v
             break;
         faces = std::move(grown);
     }
+    // A glTF primitive has UVs on every face or on none.
+    std::erase_if(faces, [&](Index face) { return mesh.uvs.has(3 * face) != with_uvs; });
     return faces;
 }
 
@@ -129,7 +132,6 @@ void reopen(Spot& spot, Green green, const std::string& id, const Task& task) {
     const Recipe recipe = resolve({.green = green}, spot.model, spot.normal_maps);
     const std::vector<Finding> findings = diagnose(analyzer, recipe, spot.normal_maps, {}, task).findings;
     spot.shows_finding = std::ranges::count(findings, id, &Finding::id) > 0;
-    spot.vertices = *analyzer.vertices(recipe, task);
     spot.frames = *analyzer.frames(recipe, task);
     for (Index corner = 0; corner < mesh.corner_count(); ++corner) {
         const vec4 stored = mesh.tangents[corner];
@@ -138,6 +140,7 @@ void reopen(Spot& spot, Green green, const std::string& id, const Task& task) {
         if (!is_sign(stored.w))
             frame.sign = 0;
     }
+    spot.vertices = weld(mesh, *analyzer.topology(recipe.diagonal, task), spot.frames, recipe.tangents, task);
 }
 
 } // namespace

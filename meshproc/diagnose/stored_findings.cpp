@@ -329,7 +329,9 @@ void check_stored_tangents(const Survey& survey, Findings& findings) {
     if (from_mirror)
         report_invalid(survey, invalid, findings);
 
-    const std::vector<Index> faceted = known ? std::vector<Index>() : faceted_edges(survey);
+    // The rotation rule splits inside charts on purpose.
+    const bool splits_rotation = known && preset_options(fit->preset).split_rotation;
+    const std::vector<Index> faceted = splits_rotation ? std::vector<Index>() : faceted_edges(survey);
     report_corners(findings, faceted,
                    stored_error("tangent-faceted",
                                 fmt::format("The stored tangents were never averaged: across {} inside a UV island, "
