@@ -248,6 +248,12 @@ DraftMaterial read_material(File& file, const tinygltf::Material& source) {
     Material& material = draft.material;
     if (const std::vector<double>& factor = pbr.baseColorFactor; factor.size() == 4)
         material.color = vec4(factor[0], factor[1], factor[2], factor[3]);
+    // Under a map, which is not read, the factors are only upper bounds. Taken alone they give a dull metal that hides
+    // all relief.
+    if (pbr.metallicRoughnessTexture.index >= 0) {
+        material.metallic = 0;
+        material.roughness /= 2;
+    }
     if (material.normal_map)
         material.normal_map->strength = static_cast<float>(source.normalTexture.scale);
     if (const auto& older = extension_named(source.extensions, "KHR_materials_pbrSpecularGlossiness");
@@ -255,7 +261,8 @@ DraftMaterial read_material(File& file, const tinygltf::Material& source) {
         const tinygltf::Value& texture = child(older, "diffuseTexture");
         material.color = vector_or(child(older, "diffuseFactor"), vec4(1));
         material.metallic = 0;
-        material.roughness = 1 - number_or(child(older, "glossinessFactor"), 1);
+        const float share = older.Has("specularGlossinessTexture") ? 0.5F : 1;
+        material.roughness = 1 - share * number_or(child(older, "glossinessFactor"), 1);
         material.color_map = read_map(file, integer_or(child(texture, "index"), -1));
         draft.color_uvs =
             read_uv_mapping(integer_or(child(texture, "texCoord"), 0), child(child(texture, "extensions"), transform));

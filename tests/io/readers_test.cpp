@@ -165,6 +165,15 @@ TEST(Gltf, IntegersMayHaveAFraction) {
                 load_checked(seed_path("gltf/scene.gltf")).mesh);
 }
 
+TEST(Gltf, FactorsUnderAMapThatIsNotReadGiveAPlainSurface) {
+    const auto finish_with = [](const std::string& map) {
+        const Model model = load_text("a.gltf", replaced(seed("gltf/scene.gltf"), "baseColorTexture", map));
+        return vec2(model.materials[0].metallic, model.materials[0].roughness);
+    };
+    EXPECT_EQ(finish_with("baseColorTexture"), vec2(1, 1));
+    EXPECT_EQ(finish_with("metallicRoughnessTexture"), vec2(0, 0.5F));
+}
+
 TEST(Gltf, EachMapKeepsItsOwnUvTransform) {
     const Model model = load_checked(seed_path("gltf/scene.glb"));
     const MapBinding normal = model.materials[0].normal_map.value_or(MapBinding{});
