@@ -6,8 +6,10 @@
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/load.hpp"
 #include "meshproc/io/textures.hpp"
+#include "tests/support/files.hpp"
 
 #include <random>
+#include <sstream>
 
 namespace tbn::test {
 namespace {
@@ -52,6 +54,16 @@ Asset load_asset(const std::filesystem::path& model, const std::filesystem::path
     const Model loaded = load_model(model);
     return {loaded.mesh, map.empty() ? load_normal_maps(loaded).textures[0].image
                                      : std::make_shared<const Image>(load_image({"map", map}))};
+}
+
+std::map<std::filesystem::path, std::string> fault_cases() {
+    std::istringstream rows(read_text(shared_path("cases/faults/EXPECTED.tsv")));
+    std::map<std::filesystem::path, std::string> cases;
+    std::string file, id;
+    rows >> file >> id; // The header.
+    while (rows >> file >> id)
+        cases[shared_path("cases/faults") / file] = id;
+    return cases;
 }
 
 Mesh unwrapped(const Unwrap& unwrap) {

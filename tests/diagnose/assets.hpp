@@ -15,6 +15,9 @@ struct Asset {
 Textures maps_of(const Asset& asset);
 Asset load_asset(const std::filesystem::path& model, const std::filesystem::path& map = {});
 
+/// The shared faulty models, each with the id of its first error or "none".
+std::map<std::filesystem::path, std::string> fault_cases();
+
 enum class Shape : std::uint8_t { box, ball, ring };
 
 struct Unwrap {

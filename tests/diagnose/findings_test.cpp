@@ -309,6 +309,38 @@ TEST(Diagnosis, EveryFindingOfATangleIsComplete) {
     }
 }
 
+TEST(Diagnosis, SurvivesUvsOfAnySize) {
+    const Asset asset = baked({}, {}, 32);
+    for (const float factor : {1e-30F, 1e-6F, 1e6F, 1e19F, 3e38F}) {
+        Mesh mesh = with_tangents(asset.mesh);
+        for (vec2& uv : mesh.uvs.values)
+            uv = (uv * 2.0F - 1.0F) * factor;
+        const Diagnosis diagnosis = examine({mesh, asset.map});
+        EXPECT_EQ(diagnosis.maps.at(0).green, std::nullopt) << factor;
+        EXPECT_TRUE(std::isfinite(diagnosis.maps.at(0).seam_error.value_or(0))) << factor;
+    }
+}
+
+// Each would take minutes if any step compared every face with every other.
+TEST(Diagnosis, HugeFansAndStacksStayCheap) {
+    constexpr Index count = 100'000;
+    std::vector<vec3> rim{vec3(0)};
+    std::vector<Index> fan, stack;
+    for (Index i = 0; i < count; ++i) {
+        const float angle = 2 * pi * float(i) / count;
+        rim.emplace_back(std::cos(angle), std::sin(angle), 0);
+        fan.insert(fan.end(), {0, i + 1, (i + 1) % count + 1});
+        stack.insert(stack.end(), {0, 1, 2});
+    }
+    const std::vector<vec2> uvs{{0, 0}, {1, 0}, {0, 1}};
+    const Shared<Image> map = baked({}, {}, 32).map;
+    const std::clock_t start = std::clock();
+    EXPECT_THAT(ids_of(examine({make_mesh(rim, fan, uvs, stack), map})), Contains("uv-overlap"));
+    EXPECT_THAT(ids_of(examine({make_mesh({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, stack, uvs, stack), map})),
+                Contains("non-manifold"));
+    EXPECT_LT(std::clock() - start, 30 * CLOCKS_PER_SEC);
+}
+
 TEST(Diagnosis, StopsWhenAsked) {
     Analyzer analyzer(as_model(sheet()));
     const std::stop_source source;

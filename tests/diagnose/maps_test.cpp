@@ -7,8 +7,6 @@
 
 #include <gmock/gmock.h>
 
-#include <sstream>
-
 namespace tbn::test {
 namespace {
 
@@ -171,15 +169,11 @@ TEST(MapFindings, ChartPadding) {
 
 TEST(SharedCases, EachFaultyModelHasItsFirstError) {
     SKIP_WITHOUT_SHARED();
-    std::istringstream rows(read_text(shared_path("cases/faults/EXPECTED.tsv")));
-    std::string file, id;
-    rows >> file >> id;
-    int count = 0;
-    for (; rows >> file >> id; ++count) {
-        const std::vector<std::string> errors = errors_of(load_asset(shared_path("cases/faults") / file));
+    ASSERT_GE(fault_cases().size(), 24U);
+    for (const auto& [file, id] : fault_cases()) {
+        const std::vector<std::string> errors = errors_of(load_asset(file));
         EXPECT_EQ(errors.empty() ? "none" : errors[0], id) << file;
     }
-    EXPECT_GE(count, 24);
 }
 
 TEST(SharedCases, VerdictsOnRealBakesAndTheirMirrorImages) {

@@ -199,6 +199,15 @@ TEST(Spot, FindingsAboutTheMapSurviveExport) {
     expect_survives("chart-padding", baked(unwrap, mikktspace, 192, 0.7F, 0));
 }
 
+TEST(Spot, FaultsOfRealBakesSurviveExport) {
+    SKIP_WITHOUT_SHARED();
+    for (const auto& [file, id] : fault_cases())
+        if (id != "none") {
+            SCOPED_TRACE(file);
+            expect_survives(id, load_asset(file));
+        }
+}
+
 TEST(Spot, LeaksNothingElse) {
     Model model = *as_model(with_face_uvs(torus(2, 1, 16), 600, {vec2(0.5F), vec2(0.5F), vec2(0.5F)}));
     model.path = "secret/secret.obj";
