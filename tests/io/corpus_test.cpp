@@ -3,6 +3,7 @@
 #include "meshproc/analyzer.hpp"
 #include "meshproc/io/textures.hpp"
 #include "meshproc/placement.hpp"
+#include "meshproc/shading.hpp"
 #include "tests/io/helpers.hpp"
 
 namespace tbn::test {
@@ -89,6 +90,37 @@ TEST(Corpus, StoredTangentsEqualMikkTSpaceOnceVIsTurned) {
         agreeing += degrees_between((*frames)[corner].tangent, vec3(mesh.tangents[corner])) < 1 &&
                     (*frames)[corner].sign == static_cast<int>(mesh.tangents[corner].w);
     EXPECT_GT(agreeing / mesh.corner_count(), 0.99);
+}
+
+/// On a dome that is lit rightly, a step in any direction tilts the normal in that same direction.
+TEST(Corpus, KhronosDomesBulgeOutHoweverTheirUvsAreTurnedOrMirrored) {
+    SKIP_WITHOUT_SHARED();
+    for (const std::string name : {"NormalTangentTest", "NormalTangentMirrorTest"}) {
+        Analyzer analyzer(std::make_shared<const Model>(load_corpus(fs::path("gltf") / name / (name + ".glb"))));
+        const Model& model = *analyzer.model();
+        const Textures maps = load_normal_maps(model).textures;
+        const Recipe recipe = resolve({}, model, maps);
+        const auto frames = analyzer.frames(recipe);
+        int checked = 0;
+        for (Index number = 0; number < model.mesh.face_count(); ++number) {
+            const ShadedFace face = shaded_face(model.mesh, *frames, number);
+            const auto normal_at = [&](vec3 weights) {
+                return shaded_normal(face, weights, maps[model.mesh.materials[number]], recipe.decoding);
+            };
+            const vec3 middle(1 / 3.0F);
+            const vec3 flat = face_normal(model.mesh, number);
+            const auto is_flat = [&](const Frame& frame) { return degrees_between(frame.normal, flat) < 0.1F; };
+            if (!std::ranges::all_of(face.frames, is_flat) || degrees_between(normal_at(middle), flat) < 10)
+                continue;
+            ++checked;
+            for (const vec3 step : {vec3(0.03F, -0.03F, 0), vec3(0, 0.03F, -0.03F)})
+                EXPECT_LT(degrees_between(project_to_plane(normal_at(middle + step) - normal_at(middle - step), flat),
+                                          interpolate(face.positions, step)),
+                          20)
+                    << name << " triangle " << number;
+        }
+        EXPECT_GE(checked, 30) << name;
+    }
 }
 
 TEST(Corpus, CompressionIsRefusedByName) {
