@@ -58,18 +58,8 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
         return two_channel ? vec4(with_rebuilt_blue(color), color.w) : color;
     };
 
-    // Texels that no face uses may serve another model, so they keep their vectors.
     Conversion result{make_image(source.width, source.height, options.bits)};
     Image& image = result.image;
-    const auto copy_row = [&](Index y) {
-        for (ivec2 at(0, y); at.x < source.width; ++at.x) {
-            const vec4 color = options.from_object_space ? vec4(0.5F, 0.5F, 1, 1) : color_at(at);
-            const vec3 texel = decode_texel(color, options.from_object_space ? Decoding{} : from.decoding);
-            image.set_texel(at.x, at.y, vec4(encode_texel(texel, to.decoding), color.w));
-        }
-    };
-    for_each_index(Index(source.height), task, copy_row, 32);
-
     TexelLayout layout{mesh.uvs, {}, {source.width, source.height}};
     for (Index face = 0; face < mesh.face_count(); ++face)
         if (const Texture& map = from.normal_maps[mesh.materials[face]];
@@ -77,6 +67,7 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
             layout.faces.push_back({face, map.binding.wrap_u, map.binding.wrap_v});
 
     Array<std::uint8_t> covered(std::size_t(source.width) * std::size_t(source.height), 0);
+    const auto cover_of = [&](ivec2 at) -> std::uint8_t& { return covered[Index(at.y * source.width + at.x)]; };
     std::atomic<std::size_t> conflicts = 0;
     rasterize(layout, task, [&](Index face, ivec2 at, dvec2 uv) {
         const float bound_strength = from.normal_maps[mesh.materials[face]].binding.strength;
@@ -86,7 +77,7 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
                                 ? decode_texel(color, {})
                                 : basis_at(from, mesh, face, uv) * decode_texel(color, from.decoding, strength);
         const vec3 texel = solve(basis_at(to, mesh, face, uv), normal);
-        if (std::exchange(covered[std::size_t(at.y) * std::size_t(source.width) + std::size_t(at.x)], 1) == 0) {
+        if (std::exchange(cover_of(at), 1) == 0) {
             image.set_texel(at.x, at.y, vec4(encode_texel(texel, to.decoding, strength), color.w));
             return true;
         }
@@ -99,6 +90,18 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
     result.covered_texels = static_cast<std::size_t>(std::ranges::count(covered, 1));
     result.conflicting_texels = conflicts;
     pad_charts(image, covered, layout, options.padding, task);
+
+    // Texels that no face uses may serve another model, so they keep their vectors.
+    const auto copy_row = [&](Index y) {
+        for (ivec2 at(0, y); at.x < source.width; ++at.x) {
+            if (cover_of(at) != 0)
+                continue;
+            const vec4 color = options.from_object_space ? vec4(0.5F, 0.5F, 1, 1) : color_at(at);
+            const vec3 texel = decode_texel(color, options.from_object_space ? Decoding{} : from.decoding);
+            image.set_texel(at.x, at.y, vec4(encode_texel(texel, to.decoding), color.w));
+        }
+    };
+    for_each_index(Index(source.height), task, copy_row, 32);
     return result;
 }
 

@@ -56,8 +56,11 @@ void report_corners(Findings& findings, std::span<const Index> corners, Finding 
 
 Diagnosis diagnose(Analyzer& analyzer, const Recipe& recipe, const Textures& normal_maps,
                    std::span<const Finding> earlier, const Task& task) {
-    const Survey survey(analyzer, recipe, normal_maps, task);
+    // These are timed as stages of their own.
+    const Shared<Frames> frames = analyzer.frames(recipe, task);
+    const Shared<Edges> edges = analyzer.edges(recipe.diagonal, task);
     const StageTimer timer(analyzer.timings, "diagnose");
+    const Survey survey(analyzer, recipe, normal_maps, task);
     Findings findings = analyzer.model()->repairs;
     findings.insert(findings.end(), earlier.begin(), earlier.end());
     Diagnosis diagnosis;

@@ -29,6 +29,7 @@ std::vector<Probe> probe_surface(const Survey& survey, const MapUse& use) {
     const Mesh& mesh = survey.mesh;
     const std::vector<Index> faces = spread_sample(use.faces, 2 * probe_count);
     std::vector<double> area_so_far;
+    area_so_far.reserve(faces.size());
     double area = 0;
     for (const Index face : faces)
         area_so_far.push_back(area += std::min(std::abs(uv_determinant(mesh, face)), 2.0F));

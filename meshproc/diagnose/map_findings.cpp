@@ -17,7 +17,7 @@ struct Case {
     std::string name; ///< For the start of a sentence.
     Findings findings{};
 
-    Finding error(std::string id, std::string message, std::string fix, std::vector<Setting> cure = {}) const {
+    Finding error(std::string id, const std::string& message, std::string fix, std::vector<Setting> cure = {}) const {
         return {.id = std::move(id),
                 .severity = Severity::error,
                 .blame = Blame::texture,

@@ -23,8 +23,10 @@ struct Contest {
     float closed = 0;
     float error = 0; ///< The mean over the closed edges.
     float rival_error = 0;
+    float overall_ratio; ///< The rival's mean over all edges, to its own.
 
-    Contest(const EdgeErrors& errors, const EdgeErrors& rival) {
+    Contest(const EdgeErrors& errors, const EdgeErrors& rival)
+        : overall_ratio(mean_error(rival) / (mean_error(errors) + 1e-3F)) {
         for (std::size_t i = 0; i < errors.size(); ++i) {
             if (std::min(errors[i], rival[i]) > closed_degrees) {
                 ++open;
@@ -44,6 +46,8 @@ struct Contest {
     float significance() const { return (wins - losses) / std::sqrt(std::max(wins + losses, 1.0F)); }
     bool leads() const { return wins >= 3 && wins >= 2 * losses && rival_error > 1.15F * error + noise_degrees / 2; }
     bool clear() const { return leads() && wins >= 4 * losses && wins >= open && rival_error > 1.5F * error; }
+    /// Neighbouring edges win or lose together, so a count alone can be luck.
+    bool steady() const { return leads() && significance() >= 3 && closed >= open && overall_ratio > 1.15F; }
     bool overwhelming() const { return clear() && significance() >= 4 && wins >= 3 * open && rival_error > 3 * error; }
 };
 
@@ -78,7 +82,7 @@ public:
     bool beats(Reading a, Reading b) const {
         const Contest seams = contest(a, b);
         return seams.overwhelming() || (seams.clear() && support(a, b) > 0.7F) ||
-               (seams.leads() && seams.significance() >= 3 && seams.closed >= seams.open && support(a, b) > 1.15F);
+               (seams.steady() && support(a, b) > 1.15F);
     }
 
     /// The green that the seams prove, given the order of the channels.
@@ -139,7 +143,7 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
 bool basis_beats(const EdgeErrors& errors, const EdgeErrors& rival, float margin) {
     const Contest seams(errors, rival);
     return seams.leads() && seams.closed >= 2 * seams.open && seams.rival_error > 1.3F * seams.error + margin &&
-           (seams.clear() || seams.significance() >= 3);
+           (seams.clear() || seams.steady());
 }
 
 } // namespace
