@@ -57,6 +57,7 @@ struct Model {
     std::filesystem::path path;
     std::string format;              ///< "ase", "obj", "json", "gltf" or "glb".
     Mesh mesh;                       ///< Its objects have distinct names, which no part has. All names are valid UTF-8.
+    bool turned_y_up = false;        ///< The file was Z up: its (x, y, z) is (x, z, -y) here.
     std::vector<Material> materials; ///< At least one, and every face names one.
     std::vector<Part> parts;         ///< In face order.
     std::string armature;

@@ -13,9 +13,16 @@ struct Cancelled : std::exception {
 
 /// Lets the caller stop and watch long work. The default does neither.
 struct Task {
-    std::stop_token stop;
-    std::function<void(float fraction)> on_progress; ///< Of the current stage, 0 to 1. Called from any thread.
+    std::stop_token stop{};
+    std::function<void(float fraction)> on_progress{}; ///< Of the current stage, 0 to 1. Called from any thread.
+    std::function<void(const char* stage)> on_stage{}; ///< The text lives as long as the program.
 
+    /// Names the work that follows, for people.
+    void begin(const char* stage) const {
+        check();
+        if (on_stage)
+            on_stage(stage);
+    }
     void check() const {
         if (stop.stop_requested())
             throw Cancelled{};

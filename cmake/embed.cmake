@@ -1,0 +1,20 @@
+# embed_files(TARGET FUNCTION FILE...) links the files into the target, and defines
+#     std::string_view tbn::FUNCTION(std::string_view file_name);
+# which returns one's bytes, or nothing for another name.
+function(embed_files target function)
+  set(assembly "")
+  set(lookup "")
+  foreach(file IN LISTS ARGN)
+    get_filename_component(name ${file} NAME)
+    string(MAKE_C_IDENTIFIER "${function}_${name}" symbol)
+    string(APPEND assembly
+      "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${file}\"\n${symbol}_end:\n.popsection)\");\n"
+      "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${symbol}[], ${symbol}_end[];\n")
+    string(APPEND lookup "    if (name == \"${name}\") return {${symbol}, ${symbol}_end};\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
+    "#include <string_view>\n${assembly}namespace tbn {\nstd::string_view ${function}(std::string_view name) {\n${lookup}    return {};\n}\n}\n")
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "renderer/pane.hpp"
+
+namespace tbn {
+
+/// A view worked out for one picture size. "Places" are in the world, or (u, v, 0) in UV space. Pixels count from the
+/// top left corner.
+struct Lens {
+    Space space = Space::model;
+    vec2 size{};
+    Sphere focus{};
+    glm::dmat4 to_clip{1};
+    mat3 axes{1}; ///< Columns: the camera's right, up and back, in the world.
+    dvec3 eye{};
+    vec3 to_light{};
+
+    /// Nothing if it is behind the eye.
+    std::optional<vec2> pixel_of(vec3 place) const;
+    Ray ray_through(vec2 pixel) const;
+    /// The place under a pixel, at the depth of the focus.
+    vec3 place_under(vec2 pixel) const;
+    /// How long one pixel is at a place.
+    float pixel_length(vec3 place) const;
+};
+
+Lens make_lens(const View& view, const Layout& layout, ivec2 size);
+
+// Ways to move the camera, by pixels of the picture that `lens` was made for.
+void orbit(View& view, vec2 drag);
+void pan(View& view, const Lens& lens, vec2 drag);
+/// `factor` below 1 moves closer. `anchor` stays where it is in the picture.
+void zoom(View& view, const Lens& lens, vec3 anchor, float factor);
+
+} // namespace tbn

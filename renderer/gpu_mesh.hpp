@@ -1,0 +1,57 @@
+#pragma once
+// Uploads. Vertices are placed on the CPU, so that any number of objects costs no further draw call.
+
+#include "renderer/gl.hpp"
+#include "renderer/overlays.hpp"
+
+namespace tbn {
+
+/// On the GPU, the model is centred and of radius 1, which keeps float precision at any scale and distance.
+struct Stage {
+    dvec3 center{0};
+    double radius = 1;
+
+    vec3 operator()(dvec3 place) const { return (place - center) / radius; }
+    glm::dmat4 to_world() const;
+};
+Stage stage_of(const Layout& layout, Space space);
+
+gl::Buffer upload_vertices(const Pane& pane);
+gl::Buffer upload_vertex_values(const Pane& pane, Mode mode, Index bone);
+/// Points the bound vertex array's attributes, as surface.vert declares them, at those two buffers.
+void bind_attributes(const gl::Buffer& vertices, const gl::Buffer& values);
+
+/// Faces that share their maps.
+struct Batch {
+    Index material = 0; ///< One of theirs.
+    Index first = 0;
+    Index count = 0;
+};
+
+struct GpuFaces {
+    Array<Index> faces; ///< In drawing order.
+    std::vector<Batch> batches;
+    gl::Buffer indices;
+};
+
+/// The shown faces. A `draft` merges nearby vertices of a large mesh, down to what software GL can draw in a moment.
+GpuFaces upload_faces(const Pane& pane, Space space, bool draft);
+inline constexpr Index draft_faces = 60'000;
+
+/// One texel for each face, in drawing order.
+gl::Table upload_face_colors(const Pane& pane, const GpuFaces& faces, Mode mode);
+
+struct GpuWire {
+    gl::Buffer indices;
+    Index count = 0;
+};
+/// The edges of the artist's polygons.
+GpuWire upload_wire(const Pane& pane, Space space);
+
+struct GpuSegments {
+    gl::Table table;
+    Index count = 0;
+};
+GpuSegments upload_segments(std::span<const Segment> segments, const Stage& stage);
+
+} // namespace tbn

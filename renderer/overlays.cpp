@@ -1,0 +1,154 @@
+#include "renderer/overlays.hpp"
+
+#include "meshproc/parallel.hpp"
+#include "meshproc/stars.hpp"
+
+namespace tbn {
+namespace {
+
+/// From 0 to 1, fixed for a point, and unrelated to its neighbours'.
+float lottery(Index point) {
+    std::uint32_t hash = point * 0x9E3779B1U;
+    hash = (hash ^ hash >> 15) * 0x85EBCA77U;
+    return static_cast<float>((hash ^ hash >> 13) >> 8) / (1 << 24);
+}
+
+/// The side of a square with the point's share of the surface, judged by a few of its faces.
+float spacing_at(const Pane& pane, Space space, std::span<const Index> star, vec3 here) {
+    const std::span<const Index> few = star.first(std::min<std::size_t>(star.size(), 2));
+    double twice_area = 0;
+    for (const Index corner : few)
+        twice_area += glm::length(cross(dvec3(pane.position(next_corner(corner), space) - here),
+                                        dvec3(pane.position(previous_corner(corner), space) - here)));
+    return static_cast<float>(std::sqrt(twice_area / static_cast<double>(few.size())));
+}
+
+/// A direction on the surface as a direction in the UV layout.
+vec3 in_uv_space(const Pane& pane, Index corner, vec3 direction) {
+    const Mesh& mesh = *pane.mesh;
+    const dvec3 edge1 = mesh.positions[next_corner(corner)] - mesh.positions[corner];
+    const dvec3 edge2 = mesh.positions[previous_corner(corner)] - mesh.positions[corner];
+    const vec3 normal = face_normal(mesh, face_of(corner));
+    const dvec2 step1 = mesh.uvs[next_corner(corner)] - mesh.uvs[corner];
+    const dvec2 step2 = mesh.uvs[previous_corner(corner)] - mesh.uvs[corner];
+    const dvec2 along = step1 * dot(cross(dvec3(direction), edge2), dvec3(normal)) +
+                        step2 * dot(cross(edge1, dvec3(direction)), dvec3(normal));
+    return unit_or_zero(vec3(along, 0));
+}
+
+} // namespace
+
+std::optional<Break> shown_reason(Flags<Break> breaks, Flags<Break> switched_on) {
+    for (const Break reason : {Break::unsplit_mirror, Break::mirror, Break::smoothing, Break::uv_seam, Break::rotation,
+                               Break::fan, Break::other})
+        if (breaks.has(reason) && switched_on.has(reason))
+            return reason;
+    return {};
+}
+
+Segments seam_segments(const Pane& pane, Space space, Flags<Break> reasons) {
+    return collect<Segment>(count_of(*pane.seams), {}, [&](Index i, Segments& out) {
+        const Seam& seam = (*pane.seams)[i];
+        const std::optional<Break> reason = shown_reason(seam.breaks, reasons);
+        if (!reason)
+            return;
+        const float width = *reason == Break::unsplit_mirror ? 4.5F : 3;
+        const bool first_shown = pane.shows(face_of(seam.corner), space);
+        if (first_shown)
+            out.push_back(edge_segment(pane, space, seam.corner, palette::of(*reason), width));
+        if (pane.shows(face_of(seam.opposite), space) && (space == Space::uv || !first_shown))
+            out.push_back(edge_segment(pane, space, seam.opposite, palette::of(*reason), width));
+    });
+}
+
+Segments chart_borders(const Pane& pane, Space space) {
+    const Mesh& mesh = *pane.mesh;
+    return collect<Segment>(mesh.corner_count(), {}, [&](Index corner, Segments& out) {
+        const Index opposite = pane.edges->opposite[corner];
+        const bool inner = opposite != no_index && same_value(mesh.uvs, corner, next_corner(opposite)) &&
+                           same_value(mesh.uvs, next_corner(corner), opposite);
+        const bool collapsed = opposite == no_index && face_normal(mesh, face_of(corner)) == vec3(0);
+        if (!inner && !collapsed && pane.shows(face_of(corner), Space::uv))
+            out.push_back(edge_segment(pane, space, corner, palette::chart_border, 1.5F));
+    });
+}
+
+void add_point_axes(Segments& out, const Pane& pane, Space space, Index point, float length, float width) {
+    const std::span<const Index> star = pane.topology->star(point);
+    const Frames& frames = *pane.frames;
+    Array<Index> first;
+    classify(count_of(star), first, [&](Index a, Index b) {
+        const std::strong_ordering by_frame = frames.index[star[a]] <=> frames.index[star[b]];
+        return std::is_eq(by_frame) && space == Space::uv ? compare_corners(pane.mesh->uvs, star[a], star[b])
+                                                          : by_frame;
+    });
+    std::vector<vec3> toward_faces(star.size(), vec3(0));
+    const bool is_split = std::ranges::max(first) > 0;
+    for (Index i = 0; is_split && i < count_of(star); ++i)
+        toward_faces[first[i]] +=
+            unit_or_zero(pane.face_center(face_of(star[i]), space) - pane.position(star[i], space));
+
+    for (Index i = 0; i < count_of(star); ++i) {
+        const Index corner = star[i];
+        if (first[i] != i || !pane.shows(face_of(corner), space))
+            continue;
+        const vec3 here = pane.position(corner, space);
+        const vec3 foot = here + unit_or_zero(toward_faces[i]) * length * 0.45F;
+        if (foot != here)
+            out.push_back({here, palette::chart_border, foot, 1});
+        const Frame frame =
+            space == Space::uv ? frames[corner] : place(pane.placement(face_of(corner)), frames[corner]);
+        const std::array directions{frame.tangent, frame.bitangent, frame.normal};
+        for (std::size_t axis = 0; axis < (space == Space::uv ? 2 : 3); ++axis) {
+            const vec3 direction = space == Space::uv ? in_uv_space(pane, corner, directions[axis]) : directions[axis];
+            out.push_back({foot, palette::axes[axis], foot + direction * length, width});
+        }
+    }
+}
+
+Segments axis_segments(const Pane& pane, const Lens& lens, float axis_length, float pixel_scale) {
+    const float readable = 24 * pixel_scale; // Pixels from one point to the next.
+    return collect<Segment>(pane.topology->point_count(), {}, [&](Index point, Segments& out) {
+        const std::span<const Index> star = pane.topology->star(point);
+        const vec3 here = pane.position(star[0], lens.space);
+        // In UV space a point lies in several places, and the first one does not speak for all.
+        const vec2 pixel = lens.pixel_of(here).value_or(vec2(-1e9F));
+        const vec2 outside = glm::max(-pixel, pixel - lens.size);
+        const bool in_one_place = lens.space == Space::model || same_value(pane.mesh->uvs, star.front(), star.back());
+        if (in_one_place && std::max(outside.x, outside.y) > 4 * readable)
+            return;
+        const float pixel_length = lens.pixel_length(here);
+        const float spacing = spacing_at(pane, lens.space, star, here) / pixel_length;
+        const bool is_split = std::ranges::any_of(
+            star, [&](Index corner) { return pane.frames->index[corner] != pane.frames->index[star[0]]; });
+        // Splits lie along lines and are what users look for, so they are thinned as a line is. A small mesh shows all.
+        const float share = spacing / readable;
+        const bool is_sparse = pane.frames->values.size() < 2 * std::size_t{pane.topology->point_count()};
+        const bool is_small = pane.frames->values.size() <= 2000;
+        if (!is_small && lottery(point) >= (is_split && is_sparse ? share : share * share))
+            return;
+        const float pixels = std::clamp(0.42F * spacing, (is_small ? 0.3F : 0.5F) * readable, 2.5F * readable);
+        add_point_axes(out, pane, lens.space, point, pixels * pixel_length * axis_length, 1.6F);
+    });
+}
+
+Segments grid_segments(const Layout& layout, Space space) {
+    Segments lines;
+    if (space == Space::uv) {
+        const std::array<vec3, 4> square{{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}};
+        for (std::size_t i = 0; i < 4; ++i)
+            lines.push_back({square[i], palette::no_data, square[(i + 1) % 4], 1});
+        return lines;
+    }
+    constexpr int half_count = 6;
+    const float half = 1.2F * layout.sphere.radius;
+    const vec3 middle(layout.sphere.center.x, layout.bounds.min.y - 0.01F * half, layout.sphere.center.z);
+    for (int i = -half_count; i <= half_count; ++i) {
+        const float offset = half * static_cast<float>(i) / half_count;
+        lines.push_back({middle + vec3(offset, 0, -half), palette::grid, middle + vec3(offset, 0, half), 1});
+        lines.push_back({middle + vec3(-half, 0, offset), palette::grid, middle + vec3(half, 0, offset), 1});
+    }
+    return lines;
+}
+
+} // namespace tbn

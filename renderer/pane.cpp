@@ -1,0 +1,44 @@
+#include "renderer/pane.hpp"
+
+#include "meshproc/parallel.hpp"
+
+namespace tbn {
+
+Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden) {
+    Layout layout{std::move(placements), std::move(hidden), {}, {}, {}};
+    // Folds the shown corners of each block into a value.
+    const auto fold = [&](auto start, auto&& add) {
+        return map_blocks(mesh.face_count(), {}, [&](Index begin, Index end) {
+            auto value = start;
+            each_face(mesh, begin, end, [&](Index face, Index object) {
+                if (layout.shows(face))
+                    for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
+                        add(value, corner, place(layout.placements[object], mesh.positions[corner]));
+            });
+            return value;
+        });
+    };
+    Bounds uv_bounds{vec3(0), vec3(1, 1, 0)};
+    const auto grow = [&](std::pair<Bounds, Bounds>& bounds, Index corner, vec3 position) {
+        bounds.first.add(position);
+        bounds.second.add(vec3(mesh.uvs.value_or(corner, vec2(0)), 0));
+    };
+    for (const auto& [in_world, in_uv] : fold(std::pair<Bounds, Bounds>{}, grow)) {
+        layout.bounds.add(in_world);
+        uv_bounds.add(in_uv);
+    }
+    const vec3 uv_half = uv_bounds.max * 0.5F - uv_bounds.min * 0.5F;
+    layout.uv_sphere = {uv_bounds.center(), std::max(uv_half.x, uv_half.y)};
+    if (layout.bounds.empty())
+        layout.bounds = {vec3(0), vec3(0)};
+
+    const dvec3 center = layout.bounds.center();
+    const auto reach = [&](double& squared, Index, vec3 position) {
+        squared = std::max(squared, dot(dvec3(position) - center, dvec3(position) - center));
+    };
+    const double radius = std::sqrt(std::ranges::max(fold(0.0, reach)));
+    layout.sphere = {center, radius > 0 ? static_cast<float>(radius) : 1};
+    return layout;
+}
+
+} // namespace tbn

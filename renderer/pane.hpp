@@ -1,0 +1,54 @@
+#pragma once
+
+#include "meshproc/analyzer.hpp"
+#include "renderer/view.hpp"
+
+namespace tbn {
+
+/// Where a model's objects stand, and which faces are shown.
+struct Layout {
+    std::vector<Placement> placements;
+    std::vector<bool> hidden; ///< For each face; empty if none is.
+    Bounds bounds;            ///< Of what is shown.
+    Sphere sphere;            ///< Around what is shown.
+    Sphere uv_sphere; ///< Around the unit square and the UVs that are shown. Its radius is half a square's side.
+
+    bool shows(Index face) const { return hidden.empty() || !hidden[face]; }
+};
+
+Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden);
+
+/// A model under one pipeline, ready to draw. The last four may be null while they are computed or not needed, and what
+/// needs them is then left out.
+struct Pane {
+    Shared<Model> model{};
+    Shared<Layout> layout{};
+    Shared<Mesh> mesh{};
+    Shared<Topology> topology{};
+    Shared<Frames> frames{};
+    Shared<Vertices> vertices{};
+    Shared<Textures> color_maps{};
+    Shared<Textures> normal_maps{};
+    Decoding decoding{};
+    Shared<std::vector<Seam>> seams{};
+    Shared<Edges> edges{}; ///< Comes before `charts`.
+    Shared<Charts> charts{};
+    Shared<Thickness> thickness{};
+
+    const Placement& placement(Index face) const { return layout->placements[object_of_face(*mesh, face)]; }
+
+    /// Where a corner is drawn: in the world, or at (u, v, 0).
+    vec3 position(Index corner, Space space) const {
+        return space == Space::uv ? vec3(mesh->uvs.value_or(corner, vec2(0)), 0)
+                                  : place(placement(face_of(corner)), mesh->positions[corner]);
+    }
+    vec3 face_center(Index face, Space space) const {
+        return (position(3 * face, space) + position(3 * face + 1, space) + position(3 * face + 2, space)) / 3.0F;
+    }
+    bool operator==(const Pane&) const = default;
+    bool shows(Index face, Space space) const {
+        return layout->shows(face) && (space == Space::model || mesh->uvs.has(3 * face));
+    }
+};
+
+} // namespace tbn

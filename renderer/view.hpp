@@ -1,0 +1,64 @@
+#pragma once
+
+#include "meshproc/seams.hpp"
+
+namespace tbn {
+
+enum class Mode : std::uint8_t {
+    lit,
+    sss,
+    stripes,
+    normal,
+    tangent,
+    bitangent,
+    shading_normal,
+    handedness,
+    charts,
+    smoothing,
+    stretch,
+    thickness,
+    colors,
+    weights
+};
+enum class Overlay : std::uint8_t { axes, seams, charts, wire, findings, seam_error };
+enum class Space : std::uint8_t { model, uv };
+std::span<const std::string_view> names_of(Mode);
+std::span<const std::string_view> names_of(Overlay);
+std::span<const std::string_view> names_of(Space);
+
+struct Sphere {
+    vec3 center{0};
+    float radius = 1;
+
+    bool operator==(const Sphere&) const = default;
+};
+
+struct Camera {
+    float yaw = 35;     ///< Degrees; 0 looks from +Z and 90 from +X.
+    float pitch = 20;   ///< Degrees; 90 looks from above.
+    float distance = 1; ///< In multiples of the distance at which the focus just fits the picture.
+
+    bool operator==(const Camera&) const = default;
+};
+
+/// All that the renderer is told besides the data.
+struct View {
+    Mode mode = Mode::lit;
+    Flags<Overlay> overlays{};
+    Flags<Break> seam_reasons{(1U << break_count) - 1};
+    Space space = Space::model;
+    Camera camera{};
+    std::optional<Sphere> focus{};    ///< What the camera orbits. Empty for all that is visible.
+    std::optional<Sphere> uv_focus{}; ///< The same in UV space, where Z is 0.
+    vec2 light{-40, 35};              ///< Yaw and pitch from the eye, in degrees.
+    float axis_length = 1;
+    vec3 sss_color{1, 0.45F, 0.2F}; ///< Linear.
+    float sss_strength = 1;
+    std::string bone{};          ///< Whose weights to show. Empty for all.
+    float difference_scale = 20; ///< The angle at the top of the heat map, in degrees.
+    bool bare = false;
+
+    bool operator==(const View&) const = default;
+};
+
+} // namespace tbn
