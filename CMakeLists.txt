@@ -27,6 +27,7 @@ if(TBNSCOPE_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/embed.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
@@ -34,9 +35,16 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
+# Parsing these again for each file would be much of the build.
+set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <thread>
+                   <fmt/format.h> <glm/glm.hpp>)
+
 add_subdirectory(meshproc)
+add_subdirectory(renderer)
+add_subdirectory(app)
 
 if(TBNSCOPE_TESTS)
   enable_testing()
+  add_subdirectory(assets)
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,20 @@
+#pragma once
+// The user's folders, by the XDG base directory rules. They may not exist yet.
+
+#include <filesystem>
+
+namespace tbn {
+
+std::filesystem::path home_folder();
+std::filesystem::path config_folder();
+std::filesystem::path cache_folder();
+
+/// `folder/stem.extension`, with a number added if that exists.
+std::filesystem::path unused_path(const std::filesystem::path& folder, const std::string& stem,
+                                  const std::string& extension);
+
+/// Whether it is a regular file. Never throws.
+bool is_file(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
+
+} // namespace tbn

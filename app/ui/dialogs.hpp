@@ -1,0 +1,24 @@
+#pragma once
+// Each of these opens a dialog.
+
+#include "app/ui/ui.hpp"
+
+namespace tbn::ui {
+
+void choose_file_to_open(Ui& ui);
+void choose_image(Ui& ui, const Setting& setting);
+void choose_view_file(Ui& ui);
+void locate_missing_input(Ui& ui);
+
+void screenshot_dialog(Ui& ui);
+void export_dialog(Ui& ui);
+void export_spot(Ui& ui, const std::string& finding_id);
+void convert_dialog(Ui& ui);
+/// Converts the map from the pipeline that it was `baked_for` to pipeline A, and binds the result.
+void repair_map(Ui& ui, const Pipeline& baked_for);
+
+void show_problem(Ui& ui, const std::string& message);
+void show_keys(Ui& ui);
+void show_about(Ui& ui);
+
+} // namespace tbn::ui

@@ -1,0 +1,103 @@
+#pragma once
+// The interface's own state, and its parts. Panels read the viewer and edit its settings; they draw no mesh and start
+// no computation.
+
+#include "app/sharing.hpp"
+#include "app/ui/theme.hpp"
+
+namespace tbn::ui {
+
+struct Ui;
+
+struct Dialog {
+    std::string title;
+    float width;                   ///< Before scaling.
+    std::function<bool(Ui&)> draw; ///< Returns whether to stay open.
+    std::function<void(Ui&)> on_escape{};
+};
+
+/// What a drag in the viewport is doing.
+struct Gesture {
+    enum class Kind : std::uint8_t { none, orbit, pan, light, wipe };
+
+    Kind kind = Kind::none;
+    std::size_t cell = 0;
+    bool has_moved = false;
+    vec2 last{}; ///< Where the pointer was when it last took effect.
+};
+
+/// The camera on its way to a place.
+struct Flight {
+    View from, to;
+    float done = 0;
+};
+
+struct ListedObject {
+    std::string name;
+    std::size_t faces;
+    bool is_part;
+};
+
+struct Ui {
+    explicit Ui(Viewer& its_viewer) : viewer(its_viewer) {}
+
+    float scale() const { return display_scale * viewer.preferences.zoom; }
+
+    Viewer& viewer;
+
+    // Shared with whoever hosts the interface.
+    float display_scale = 1;
+    ImTextureID picture{};
+    Typefaces type;
+    bool needs_redraw = true;
+    bool wants_quit = false;
+    bool is_animating = false;                        ///< Draw again soon, even with no input.
+    std::optional<ScreenshotOrder> window_screenshot; ///< To be taken of a frame with no dialog.
+    std::map<std::string, Rect, std::less<>> rects;   ///< Where each control was last drawn, by key.
+
+    // Input.
+    bool enter_pressed = false; ///< Since the last frame.
+    bool escape_pressed = false;
+    double last_pointer_time = 0; ///< When it last moved or clicked.
+    double last_wheel_time = -1;
+    std::string typed; ///< In the text field of a setting, until it is left.
+
+    // The shell.
+    std::vector<Dialog> dialogs; ///< Only the last is shown.
+    Worker lister{viewer.inbox}; ///< Reads folders for the file browser.
+    std::string notice;
+    double notice_end = 0;
+    float toolbar_height = 0;
+    std::string unfold; ///< A section to open and scroll to.
+    bool edits_b = false;
+
+    // The viewport and the list of objects.
+    std::weak_ptr<const Model> model; ///< The one that these are about.
+    Rect viewport;
+    Gesture gesture;
+    std::optional<Flight> flight;
+    Selection hover;
+    std::string object_filter, current_object;
+    Memo<std::string, std::vector<ListedObject>> listed_objects; ///< By filter.
+};
+
+/// One frame, between `ImGui::NewFrame` and `ImGui::Render`.
+void draw(Ui& ui);
+
+/// `key` is as in the menus: "Ctrl+O", "F12", "?", "Escape".
+void press_key(Ui& ui, std::string_view key);
+
+void draw_welcome(Ui& ui);
+void draw_toolbar(Ui& ui);
+void draw_viewport(Ui& ui);
+void draw_objects(Ui& ui);
+void draw_settings(Ui& ui);
+void draw_findings(Ui& ui);
+void draw_inspector(Ui& ui);
+
+/// Whether the camera or the light is on the move.
+bool is_moving(const Ui& ui);
+/// Moves the camera there smoothly.
+void fly_to(Ui& ui, const View& view);
+
+} // namespace tbn::ui

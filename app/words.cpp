@@ -1,0 +1,43 @@
+#include "app/words.hpp"
+
+#include "meshproc/io/text.hpp"
+
+#include <fmt/format.h>
+
+namespace tbn {
+
+std::string with_commas(std::size_t number) {
+    return fmt::to_string(fmt::group_digits(number));
+}
+
+std::string several(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string_view label_of(Break reason) {
+    constexpr std::array<std::string_view, break_count> labels{"hard edge", "UV seam", "mirror",        "rotation",
+                                                               "fan",       "other",   "unsplit mirror"};
+    return labels[static_cast<std::size_t>(reason)];
+}
+
+std::string_view label_of(Split row) {
+    constexpr std::array<std::string_view, split_count> labels{"positions", "materials", "hard edges", "UV seams",
+                                                               "mirrors",   "rotation",  "fans",       "other"};
+    return labels[static_cast<std::size_t>(row)];
+}
+
+std::string wrapped(std::string_view text, std::size_t indent) {
+    constexpr std::size_t width = 100;
+    const std::string safe = printable(text);
+    std::string out;
+    std::size_t column = width;
+    for (std::string_view rest = safe, word = take_word(rest); !word.empty(); word = take_word(rest)) {
+        const bool breaks = column + 1 + word.size() > width;
+        out += breaks ? (out.empty() ? "" : "\n") + std::string(indent, ' ') : " ";
+        column = (breaks ? indent : column + 1) + word.size();
+        out += word;
+    }
+    return out + "\n";
+}
+
+} // namespace tbn
