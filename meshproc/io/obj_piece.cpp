@@ -146,9 +146,10 @@ private:
         for (;;) {
             next_ = std::find_if(next_, end_, is_line_end);
             char* last = next_;
-            while (last > line_ && is_space(last[-1]))
+            while (last > part_start() && is_space(last[-1]))
                 --last;
-            const bool continued = last[-1] == '\\' && next_ < end_ && std::find(part_start(), last, '#') == last;
+            const bool continued =
+                last > part_start() && last[-1] == '\\' && next_ < end_ && std::find(part_start(), last, '#') == last;
             if (!continued)
                 return {line_, next_};
             next_ += next_[0] == '\r' && next_[1] == '\n' && next_ + 1 < end_ ? 2 : 1;

@@ -44,6 +44,10 @@ TEST(Obj, AMaterialIsNeverWhollyInvisible) {
                   opacity);
 }
 
+TEST(Obj, AContinuedLineMayBeEmpty) {
+    EXPECT_EQ(load_text("a.obj", "\\\n \n" + obj_triangle + "\\\n\\\nf 1 \\\n\\\n2 3\n\\").mesh.face_count(), 2);
+}
+
 TEST(Obj, UpAxisCanBeNamed) {
     const TempFolder folder;
     const fs::path path = folder.write("a.obj", obj_triangle);
