@@ -66,11 +66,11 @@ Shape teapot_lid() {
     add_patch(lid, {lathe_steps, 1}, 2, lathe(line({0, 0.1F}, {0.56F, 0.1F})), in_disc({0.88F, 0.68F}, 0.08F, false));
     add_patch(lid, {lathe_steps, 1}, 3, lathe(line({0.56F, 0.1F}, {0.56F, 1.72F})),
               in_box({0.02F, 0.74F}, {0.52F, 0.97F}));
-    // One strip of UVs runs up to the top, where U goes once around a single position: the pole.
     add_patch(lid, {lathe_steps, 4}, 1, lathe(bezier({0.56F, 1.72F}, {0.52F, 1.92F}, {0.14F, 1.84F}, {0.13F, 1.98F})),
               in_box({0.02F, 0.56F}, {0.52F, 0.64F}));
+    // The knob is unwrapped as a quarter disc, so its UV axes turn three quarters around the one UV at its top: a pole.
     add_patch(lid, {lathe_steps, 4}, 1, lathe(bezier({0.13F, 1.98F}, {0.3F, 2.1F}, {0.22F, 2.22F}, {0, 2.22F})),
-              in_box({0.02F, 0.64F}, {0.52F, 0.71F}));
+              [](vec2 at) { return vec2(0.58F, 0.56F) + 0.17F * (1 - at.y) * around(at.x / 4); });
     return lid;
 }
 
