@@ -38,6 +38,12 @@ bool looks_like_model(const fs::path& path) {
     }
 }
 
+bool can_list(const fs::path& folder) {
+    std::error_code error;
+    const fs::directory_iterator first(folder, error);
+    return !error;
+}
+
 std::vector<fs::path> models_named(const std::vector<std::string>& arguments) {
     std::vector<fs::path> models;
     for (const std::string& argument : arguments) {
@@ -49,8 +55,10 @@ std::vector<fs::path> models_named(const std::vector<std::string>& arguments) {
         for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
             if (entry->path().filename().string().starts_with('.'))
                 entry.disable_recursion_pending();
-            else if (!is_folder(entry->path()) && looks_like_model(entry->path()))
-                models.push_back(entry->path());
+            else if (is_folder(entry->path()) ? !can_list(entry->path()) : looks_like_model(entry->path())) {
+                models.push_back(entry->path()); // A locked folder is reported in its turn, as a bad file is.
+                entry.disable_recursion_pending();
+            }
         }
         if (std::ssize(models) == before)
             throw Error(argument, "the folder holds no .ase, .obj, .json, .gltf or .glb model");
@@ -69,6 +77,8 @@ struct Outcome {
 
 Outcome check_one(const Request& request, const Start& start, const Task& task) {
     try {
+        if (is_folder(start.model))
+            throw Error(start.model.string(), "the folder cannot be read");
         const std::unique_ptr<Document> document = open_document(start, task);
         check_names(start.settings, document->model());
         Report report = make_report(*document, start.settings, task);

@@ -27,9 +27,12 @@ void add_options(CLI::App& app, Request& request, const CommandInfo& command) {
         };
         std::visit(add, option.member);
     }
+}
+
+void add_settings(CLI::App& app, Assignments& assignments) {
     for (const Setting& setting : setting_table()) {
-        const auto assign = [&request, &setting](const Texts& values) {
-            request.assignments[setting.name] = setting.shape.control == Control::list ? values : Texts{values.back()};
+        const auto assign = [&assignments, &setting](const Texts& values) {
+            assignments[setting.name] = setting.shape.control == Control::list ? values : Texts{values.back()};
             return true;
         };
         if (setting.shape.control == Control::flag)
@@ -37,6 +40,15 @@ void add_options(CLI::App& app, Request& request, const CommandInfo& command) {
                                   [assign](std::int64_t count) { assign({count > 0 ? "on" : "off"}); });
         else
             app.add_option("--" + setting.name, CLI::callback_t(assign))->take_all();
+    }
+}
+
+void parse(CLI::App& app, Texts arguments) {
+    std::ranges::reverse(arguments); // CLI11 takes them from the back.
+    try {
+        app.parse(std::move(arguments));
+    } catch (const CLI::ParseError& error) {
+        throw Error("", error.what(), "See --help");
     }
 }
 
@@ -88,12 +100,8 @@ int parse_and_run(Texts arguments, const Console& console) {
     const CLI::Option* version = app.add_flag("--version");
     app.add_option("MODEL", request.models);
     add_options(app, request, command);
-    std::ranges::reverse(arguments); // CLI11 takes them from the back.
-    try {
-        app.parse(std::move(arguments));
-    } catch (const CLI::ParseError& error) {
-        throw Error("", error.what(), "See --help");
-    }
+    add_settings(app, request.assignments);
+    parse(app, std::move(arguments));
     if (help->count() + version->count() > 0) {
         console.out << (help->count() > 0 ? help_text(command.command) : "tbnscope " TBNSCOPE_VERSION "\n");
         return 0;
@@ -109,6 +117,14 @@ int parse_and_run(Texts arguments, const Console& console) {
 }
 
 } // namespace
+
+Assignments parse_settings_flags(Texts words) {
+    Assignments assignments;
+    CLI::App app;
+    add_settings(app, assignments);
+    parse(app, std::move(words));
+    return assignments;
+}
 
 int run_command_line(std::vector<std::string> arguments, const Console& console) {
     try {

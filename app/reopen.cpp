@@ -3,6 +3,7 @@
 #include "app/built_ins.hpp"
 #include "app/setting_table.hpp"
 #include "meshproc/io/find_file.hpp"
+#include "meshproc/io/text.hpp"
 
 #include <fmt/format.h>
 
@@ -11,17 +12,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path locate(const std::string& name, const Reopened& reopened) {
+/// `hash` is the one to prefer. Empty for that of the first input with this name.
+fs::path locate(const std::string& name, const Reopened& reopened, std::string hash = {}) {
     const auto input = std::ranges::find(reopened.view.inputs, name, &Input::name);
+    if (hash.empty() && input != reopened.view.inputs.end())
+        hash = input->hash;
     std::vector<fs::path> found;
     FileFinder finder;
-    for (const fs::path& folder : reopened.folders)
-        if (const fs::path path = finder.find(name, folder);
-            !path.empty() && std::ranges::find(found, path) == found.end())
+    for (const fs::path& folder : reopened.folders) {
+        // The finder reads a backslash as a step into a folder, which a view may not take.
+        const fs::path path = finder.find(name, folder);
+        if (!path.empty() && fold_name(path.filename().string()) == fold_name(name) &&
+            std::ranges::count(found, path) == 0)
             found.push_back(path);
-    if (found.size() > 1 && input != reopened.view.inputs.end())
+    }
+    if (found.size() > 1)
         for (const fs::path& path : found)
-            if (hash_of_file(path) == input->hash)
+            if (hash_of_file(path) == hash)
                 return path;
     return found.empty() ? fs::path() : found[0];
 }
@@ -41,8 +48,9 @@ Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model
         out.folders.insert(out.folders.begin(), out.model.parent_path());
 
     out.settings = out.view.settings;
+    auto hash = out.view.image_hashes.begin();
     each_image_file(out.settings, [&](std::string& path) {
-        if (const fs::path found = locate(path, out); found.empty())
+        if (const fs::path found = locate(path, out, hash == out.view.image_hashes.end() ? "" : *hash++); found.empty())
             out.missing_images.push_back(path);
         else
             path = found.string();

@@ -80,9 +80,13 @@ std::string shell_word(std::string_view word) {
     };
     if (!word.empty() && std::ranges::all_of(word, is_plain))
         return std::string(word);
-    std::string quoted = "'";
+    // Quotes protect control characters from the shell, but not the terminal from them.
+    const bool is_escaped = printable(word) != word;
+    std::string quoted = is_escaped ? "$'" : "'";
     for (const char c : word)
-        c == '\'' ? quoted.append("'\\''") : quoted.append(1, c);
+        quoted += is_escaped && !is_plain(c) ? fmt::format("\\{:03o}", static_cast<unsigned char>(c))
+                  : c == '\''                ? std::string("'\\''")
+                                             : std::string(1, c);
     return quoted + "'";
 }
 

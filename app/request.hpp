@@ -30,6 +30,9 @@ struct Request {
     Destination destination() const { return {output, force, from}; }
 };
 
+/// The inverse of `flags_of`, by the parser of the command line. Throws `Error`.
+Assignments parse_settings_flags(Texts words);
+
 /// Where a command's words go.
 struct Console {
     std::ostream& out;

@@ -23,6 +23,12 @@ std::string name_only(const std::filesystem::path& path) {
     return printable(path.filename().string());
 }
 
+Settings without_folders(Settings settings) {
+    each_image_file(settings, [](std::string& path) { path = name_only(path); });
+    settings.convert_map = name_only(settings.convert_map);
+    return settings;
+}
+
 /// Numbers and booleans are taken too, since people edit these files.
 std::string text_of(const nlohmann::json& value) {
     return value.is_boolean()  ? (value.get<bool>() ? "on" : "off")
@@ -51,7 +57,9 @@ SavedView view_from(const nlohmann::json& json, const std::string& name) {
     if (view.inputs.empty())
         throw Error(name, "the saved view is damaged: it names no model");
     // A view comes from someone else, and must not reach into folders of its choosing.
-    return make_saved_view(view.settings, view.inputs, view.renderer);
+    view.settings = without_folders(std::move(view.settings));
+    view.image_hashes = json.value("image-hashes", Texts());
+    return view;
 }
 
 } // namespace
@@ -81,15 +89,23 @@ std::vector<Input> describe_inputs(std::span<const std::filesystem::path> files)
 }
 
 SavedView make_saved_view(Settings settings, std::vector<Input> inputs, std::string renderer) {
-    each_image_file(settings, [](std::string& path) { path = name_only(path); });
-    settings.convert_map = name_only(settings.convert_map);
-    return {std::move(settings), std::move(inputs), std::move(renderer)};
+    // Two bakes of one map often have one name, in different folders.
+    Texts paths, hashes;
+    each_image_file(settings, [&](const std::string& path) { paths.push_back(path); });
+    const auto is_ambiguous = [&](const std::string& path) {
+        return std::ranges::count(inputs, name_only(path), &Input::name) > 1;
+    };
+    if (std::ranges::any_of(paths, is_ambiguous))
+        std::ranges::transform(paths, std::back_inserter(hashes), hash_of_file);
+    return {without_folders(std::move(settings)), std::move(inputs), std::move(renderer), std::move(hashes)};
 }
 
 std::string as_json(const SavedView& view) {
     Json json{{marker, SavedView::version}, {"program", "tbnscope " TBNSCOPE_VERSION}, {"renderer", view.renderer}};
     for (const Input& input : view.inputs)
         json["inputs"].push_back({{"name", input.name}, {"hash", input.hash}});
+    if (!view.image_hashes.empty())
+        json["image-hashes"] = view.image_hashes;
     for (const Setting& setting : setting_table()) {
         const Texts texts = setting.get(view.settings);
         if (setting.shape.control == Control::list)
@@ -126,7 +142,11 @@ std::optional<SavedView> read_saved_view(const std::filesystem::path& path) {
     std::string start(std::min(file.size(), png_signature.size()), '\0');
     file.read(0, start);
     if (start == png_signature) {
-        const std::optional<std::string> text = read_png_text(view_of(read_file(path)), marker, name);
+        const Array<char> bytes = read_file(path);
+        const std::optional<std::string> text = read_png_text(view_of(bytes), marker, name);
+        // A decoder skips a text chunk whose checksum is wrong.
+        if (!text && view_of(bytes).find(std::string("iTXt") + marker) != std::string_view::npos)
+            throw Error(name, "the saved view is damaged", "Ask for the original file");
         return text ? std::optional(parse_saved_view(*text, name)) : std::nullopt;
     }
     if (extension_of(path) != ".json" || file.size() > most_bytes)

@@ -18,6 +18,8 @@ struct SavedView {
     Settings settings{};         ///< Image files are named without their folders.
     std::vector<Input> inputs{}; ///< The model first.
     std::string renderer{};
+    /// For each image that the settings name, in order. Empty unless several inputs share a name.
+    std::vector<std::string> image_hashes{};
 
     bool operator==(const SavedView&) const = default;
 };

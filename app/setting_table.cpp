@@ -234,7 +234,7 @@ std::vector<Setting> make_table() {
     rows.add(&Settings::thickness_colors, toggle(),
              {"thickness-colors", "Thinness as colours", "Exports thinness as vertex colours too: white is thinnest."});
     rows.add(&Settings::bones, integer(1, 32),
-             {"bones", "Bones a vertex", "How many of each vertex's strongest bone influences are exported."});
+             {"bones", "Bones per vertex", "How many of each vertex's strongest bone influences are exported."});
 
     rows.group = Group::convert;
     rows.add(&Settings::convert_map, name(),

@@ -23,6 +23,8 @@ void Viewer::update(const Sheet& sheet, bool moving) {
         return;
     if (settings.up != requested_up_)
         reload();
+    else if (!loader_.busy() && inbox.empty()) // That reload may have failed, or been cancelled.
+        settings.up = requested_up_ = loaded_up_;
     if (!requested_ || !need_same_scene(*requested_, settings))
         request_scene();
     if (std::tuple(scene_, settings.selection) != inspected_) {
@@ -35,7 +37,7 @@ void Viewer::update(const Sheet& sheet, bool moving) {
         };
         inspector_.replace(job, show_problem());
     }
-    if (!computer_.busy() && inbox.empty()) {
+    if (!computer_.busy() && inbox.empty() && settings.up == loaded_up_) {
         settled_ = settings;
         for (const auto& call : std::exchange(when_settled_, {}))
             call();
@@ -48,7 +50,11 @@ void Viewer::request_scene() {
     watch_inputs();
     const auto job = [this, document = document_, wanted = settings, previous = scene_](const Task& task) mutable {
         build_scene_in_stages(*document, wanted, std::move(previous), task, [&](const Scene& scene) {
-            inbox.send([this, shared = std::make_shared<const Scene>(scene)] { scene_ = shared; }, task.stop);
+            const auto show = [this, wanted, shared = std::make_shared<const Scene>(scene)] {
+                scene_ = shared;
+                shown_ = wanted;
+            };
+            inbox.send(show, task.stop);
         });
     };
     computer_.replace(job, [this](const std::string& message) {
@@ -92,6 +98,8 @@ void Viewer::cancel() {
     } else if (computer_.busy()) {
         computer_.cancel();
         go_back_to_settled();
+        if (!need_same_scene(shown_, settings)) // The picture must not stay at odds with the panels.
+            requested_.reset();
     }
 }
 

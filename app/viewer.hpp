@@ -21,10 +21,9 @@ public:
 
     // These are in viewer_opening.cpp. Whatever fails leaves the current model in place.
 
-    /// A model opens, an image is bound, and a screenshot or saved view is restored.
-    void open(const std::filesystem::path& file);
-    /// The first model among them, and then the images.
+    /// The first model opens, images are bound, and a screenshot or saved view is restored.
     void open_all(const std::vector<std::filesystem::path>& files);
+    void open(const std::filesystem::path& file) { open_all({file}); }
     void open_sample(const Sample& sample);
     /// With `usual_overlays`, the window's own choice of them replaces that of the settings.
     void open_model(const Start& start, bool usual_overlays);
@@ -85,6 +84,9 @@ private:
     void go_back_to_settled();
     void watch_inputs();
     void adopt(const Loaded& loaded);
+    void bind_image(const std::filesystem::path& file, const std::filesystem::path& with_model);
+    /// Gives up the waiting view if none of the files can be the one that it needs.
+    bool supplies_missing_input(const std::vector<std::filesystem::path>& files);
     void continue_reopening(Reopening reopening);
     void reload_changed_files();
 
@@ -94,7 +96,8 @@ private:
     Shared<Scene> scene_;
     std::optional<Settings> requested_; ///< What the latest scene is being built for.
     Settings settled_;                  ///< What the last complete scene was built for.
-    UpAxis requested_up_ = UpAxis::automatic;
+    Settings shown_;                    ///< What `scene_` was built for.
+    UpAxis requested_up_ = UpAxis::automatic, loaded_up_ = UpAxis::automatic;
     bool ended_with_line_end_ = false;
     std::vector<std::filesystem::path> suggested_maps_, watched_files_;
     Timings timings_;

@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 struct Viewer::Loaded {
     std::shared_ptr<Document> document;
     Shared<Scene> scene;
+    Settings settings; ///< Those of the scene.
     std::vector<fs::path> suggested_maps;
     bool ends_with_line_end = false;
 
@@ -25,7 +26,8 @@ struct Viewer::Loaded {
         ends_with_line_end = is_blank(last[0]);
     }
 
-    void build_first_scene(const Settings& settings, const Task& task) {
+    void build_first_scene(const Settings& wanted, const Task& task) {
+        settings = wanted;
         scene = std::make_shared<const Scene>(first_scene(*document, settings, task));
     }
 };
@@ -43,6 +45,39 @@ bool looks_like_normals(const Image& image) {
         normals += std::abs(length(v) - 1) < 0.05F || (v.z > 0.6F && length(v) < 1.3F) ? 1 : 0;
     }
     return normals > side * side * 2 / 5; // The rest may be a black background.
+}
+
+/// Files that were opened together.
+struct Dropped {
+    std::optional<SavedView> view;
+    fs::path view_file, model;
+    std::vector<fs::path> images;
+};
+
+Dropped sort_out(const std::vector<fs::path>& files) {
+    Dropped out;
+    for (const fs::path& file : files) {
+        if (!has_model_extension(file) && !has_image_extension(file))
+            continue;
+        if (std::optional<SavedView> view = read_saved_view(file)) {
+            out.view = std::move(view);
+            out.view_file = file;
+        } else if (has_image_extension(file)) {
+            out.images.push_back(file);
+        } else if (out.model.empty()) {
+            out.model = file;
+        }
+    }
+    if (!out.view && out.model.empty() && out.images.empty())
+        out.model = files[0]; // The loader says what is wrong with it.
+    return out;
+}
+
+bool uses(const Model& model, const fs::path& file) {
+    return std::ranges::any_of(input_files(model), [&](const fs::path& input) {
+        std::error_code unreadable;
+        return fs::equivalent(input, file, unreadable);
+    });
 }
 
 /// What carries over to another model: the user's engine and their way of looking, and nothing that was about the last
@@ -82,6 +117,8 @@ void Viewer::adopt(const Loaded& loaded) {
     document_ = loaded.document;
     timings_ = document_->analyzer.timings;
     scene_ = loaded.scene;
+    shown_ = loaded.settings;
+    loaded_up_ = loaded.settings.up;
     suggested_maps_ = loaded.suggested_maps;
     ended_with_line_end_ = loaded.ends_with_line_end;
     requested_.reset();
@@ -150,20 +187,41 @@ void Viewer::open_request(const Request& request) {
     loader_.replace(job, show_problem());
 }
 
-void Viewer::open(const fs::path& file) {
-    // Queued, not replacing, so that an image dropped together with its model waits for it.
-    const auto job = [this, file, known = preferences.recent](const Task& task) {
+void Viewer::open_all(const std::vector<fs::path>& files) {
+    if (files.empty() || supplies_missing_input(files))
+        return;
+    const auto job = [this, files, known = preferences.recent](const Task& task) mutable {
         task.begin("Opening");
-        if (const std::optional<SavedView> view = read_saved_view(file))
-            return inbox.send(
-                [this, reopening = Reopening{reopen(*view, file, {}, known), file, {}}] {
-                    continue_reopening(reopening);
-                },
-                task.stop);
-        if (!has_image_extension(file))
-            return inbox.send([this, file] { open_model({file, carried_over(settings), {}}, true); }, task.stop);
+        const Dropped dropped = sort_out(files);
+        if (dropped.view) {
+            known.insert(known.begin(), files.begin(), files.end());
+            const Reopening reopening{
+                reopen(*dropped.view, dropped.view_file, dropped.model, known), dropped.view_file, {}};
+            return inbox.send([this, reopening] { continue_reopening(reopening); }, task.stop);
+        }
+        const auto open_each = [this, dropped] {
+            if (!dropped.model.empty())
+                open_model({dropped.model, carried_over(settings), {}}, true);
+            for (const fs::path& image : dropped.images)
+                bind_image(image, dropped.model);
+        };
+        inbox.send(open_each, task.stop);
+    };
+    // Images wait for a model that is still loading.
+    if (std::ranges::all_of(files, has_image_extension))
+        loader_.enqueue(job, show_problem());
+    else
+        loader_.replace(job, show_problem());
+}
+
+void Viewer::bind_image(const fs::path& file, const fs::path& with_model) {
+    const auto job = [this, file, with_model](const Task& task) {
+        task.begin("Reading images");
         const bool is_normal_map = looks_like_normals(with_z_rebuilt(load_image({file.string(), file})));
-        const auto bind = [this, file, is_normal_map] {
+        const auto bind = [this, file, with_model, is_normal_map] {
+            // Its model failed to open, or names it and knows better which materials it serves.
+            if (!with_model.empty() && (!scene_ || scene_->model->path != with_model || uses(*scene_->model, file)))
+                return;
             if (!scene_)
                 return show_problem()(
                     Error(file.string(), "there is no model to put this image on", "Open a model first").what());
@@ -173,21 +231,21 @@ void Viewer::open(const fs::path& file) {
         };
         inbox.send(bind, task.stop);
     };
-    if (has_image_extension(file))
-        loader_.enqueue(job, show_problem());
-    else if (extension_of(file) == ".json")
-        loader_.replace(job, show_problem());
-    else
-        open_model({file, carried_over(settings), {}}, true);
+    loader_.enqueue(job, show_problem());
 }
 
-void Viewer::open_all(const std::vector<fs::path>& files) {
-    const auto model = std::ranges::find_if(files, has_model_extension);
-    if (model != files.end())
-        open(*model);
-    for (const fs::path& file : files)
-        if (has_image_extension(file) || (model == files.end() && file == files[0]))
-            open(file);
+bool Viewer::supplies_missing_input(const std::vector<fs::path>& files) {
+    if (!reopening_)
+        return false;
+    auto found = std::ranges::find(files, fs::path(missing_input()), &fs::path::filename);
+    if (found == files.end())
+        found =
+            std::ranges::find_if(files, reopening_->reopened.model.empty() ? has_model_extension : has_image_extension);
+    if (found != files.end())
+        supply_missing_input(*found);
+    else
+        reopening_.reset();
+    return found != files.end();
 }
 
 void Viewer::continue_reopening(Reopening reopening) {

@@ -2,8 +2,8 @@
 
 #include "app/commands.hpp"
 #include "app/headless.hpp"
+#include "app/input.hpp"
 #include "app/ui/compat.hpp"
-#include "app/ui/ui.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/text.hpp"
@@ -75,42 +75,6 @@ void remember_size(GLFWwindow* window, Preferences& preferences) {
         preferences.window_size = glm::max(ivec2(vec2(size) / content_scale(window)), ivec2(640, 400));
 }
 
-std::string key_name(int key, int modifiers) {
-    const char* printed = glfwGetKeyName(key, 0);
-    std::string name = key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12           ? fmt::format("F{}", key - GLFW_KEY_F1 + 1)
-                       : key == GLFW_KEY_ESCAPE                            ? "Escape"
-                       : key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER ? "Enter"
-                       : key == GLFW_KEY_HOME                              ? "Home"
-                       : printed != nullptr && std::isalpha(static_cast<unsigned char>(printed[0])) != 0
-                           ? std::string(1, static_cast<char>(std::toupper(printed[0])))
-                       : key > GLFW_KEY_SPACE && key <= GLFW_KEY_Z
-                           ? std::string(1, static_cast<char>(key)) // By its place on a US keyboard.
-                           : "other";
-    const auto held = [&](int bit, const char* word) { return (modifiers & bit) != 0 ? word : ""; };
-    return fmt::format("{}{}{}{}", held(GLFW_MOD_CONTROL, "Ctrl+"), held(GLFW_MOD_ALT, "Alt+"),
-                       held(GLFW_MOD_SHIFT, "Shift+"), name);
-}
-
-ui::Ui& ui_of(GLFWwindow* window) {
-    return *static_cast<ui::Ui*>(glfwGetWindowUserPointer(window));
-}
-
-/// Before ImGui's backend, which calls these in turn.
-void listen(GLFWwindow* window, ui::Ui& ui) {
-    glfwSetWindowUserPointer(window, &ui);
-    glfwSetKeyCallback(window, [](GLFWwindow* own, int key, int, int action, int modifiers) {
-        if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN)
-            press_key(ui_of(own), key_name(key, modifiers));
-    });
-    glfwSetCharCallback(window, [](GLFWwindow* own, unsigned character) {
-        if (character == '?')
-            press_key(ui_of(own), "?");
-    });
-    glfwSetDropCallback(window, [](GLFWwindow* own, int count, const char** paths) {
-        ui_of(own).viewer.open_all({paths, paths + count});
-    });
-}
-
 void upload(const gl::Texture& texture, const Image& image) {
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -133,13 +97,10 @@ Image read_window(ivec2 size) {
 /// Draws the window, unless it would look as it does already.
 class Presenter {
 public:
-    Presenter(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui) {
-        ui.picture = compat::texture_id(texture_);
-        glfwSetWindowRefreshCallback(window, [](GLFWwindow* own) { ui_of(own).needs_redraw = true; });
-    }
+    Presenter(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui) { ui.picture = compat::texture_id(texture_); }
 
     /// Returns whether anything changed.
-    bool frame() {
+    bool frame(InputQueue& input) {
         ui_.display_scale = content_scale(window_);
         if (ui_.type.refresh(ui_.scale())) {
             ui::apply_theme(ui_.scale());
@@ -150,6 +111,7 @@ public:
         }
         ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplGlfw_NewFrame();
+        input.feed();
         ImGui::NewFrame();
         ui::draw(ui_);
         ImGui::Render();
@@ -202,9 +164,15 @@ private:
 
 void run_until_closed(GLFWwindow* window, ui::Ui& ui) {
     Presenter presenter(window, ui);
+    InputQueue input(window, ui);
     constexpr int frames_to_settle = 3; // ImGui lays some things out a frame or two after their cause.
     for (int quiet_frames = 0; glfwWindowShouldClose(window) == GLFW_FALSE && !ui.wants_quit;) {
-        quiet_frames = presenter.frame() ? 0 : quiet_frames + 1;
+        const bool has_input = !input.empty();
+        quiet_frames = presenter.frame(input) || has_input ? 0 : quiet_frames + 1;
+        if (!input.empty()) {
+            glfwPollEvents();
+            continue;
+        }
         if (quiet_frames < frames_to_settle || ui.is_animating) {
             glfwWaitEventsTimeout(quiet_frames == 0 ? 0.001 : 0.008);
             continue;
@@ -239,11 +207,10 @@ int run_window(const Request& request, const Console& console) {
     viewer.open_request(request);
     ui::Ui ui(viewer);
     restore_and_show(window.get(), viewer.preferences);
-    listen(window.get(), ui);
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    ImGui_ImplGlfw_InitForOpenGL(window.get(), true);
+    ImGui_ImplGlfw_InitForOpenGL(window.get(), false);
     ImGui_ImplOpenGL3_Init("#version 330 core");
     const std::shared_ptr<void> imgui = at_end([] {
         ImGui_ImplOpenGL3_Shutdown();

@@ -81,7 +81,9 @@ void Worker::run(const std::stop_token& quit) {
         }
         lock.lock();
         running_ = {};
+        lock.unlock();
         inbox_.send([] {}); // So that the window sees that the work is done.
+        lock.lock();
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/report.hpp"
 #include "app/selection.hpp"
+#include "app/ui/browser.hpp"
 #include "app/ui/dialogs.hpp"
 #include "app/ui/widgets.hpp"
 #include "meshproc/io/text.hpp"
@@ -159,6 +160,7 @@ std::vector<Action> make_actions() {
 void menu(Ui& ui, const char* label, const std::function<void()>& items) {
     if (ImGui::BeginMenu(label)) {
         items();
+        close_on_escape(ui);
         ImGui::EndMenu();
     } else {
         annotate(ui, fmt::format("menu:{}", label), {});
@@ -212,7 +214,8 @@ void recent_rows(Ui& ui, std::size_t most) {
     for (const std::filesystem::path& file : ui.viewer.preferences.recent)
         if (has_model_extension(file) && count < most &&
             row(ui, fmt::format("recent:{}", count++),
-                {printable(file.filename().string()), printable(file.parent_path().filename().string())},
+                {printable(file.filename().string()),
+                 is_sample(file) ? "sample" : printable(file.parent_path().filename().string())},
                 printable(file.string())))
             ui.viewer.open(file);
     if (count == 0)

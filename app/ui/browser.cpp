@@ -172,19 +172,22 @@ struct Browser : std::enable_shared_from_this<Browser> {
 
 } // namespace
 
+bool is_sample(const fs::path& file) {
+    return file.string().starts_with(cache_folder().string());
+}
+
 void ask_for_file(Ui& ui, FileQuestion question) {
     const std::vector<fs::path>& recent = ui.viewer.preferences.recent;
     const fs::path near = ui.viewer.scene() ? fs::absolute(ui.viewer.scene()->model->path)
                           : recent.empty()  ? fs::path()
                                             : recent[0];
-    const bool is_sample = near.string().starts_with(cache_folder().string());
     const auto browser = std::make_shared<Browser>();
     browser->name = question.save_as.value_or("");
     browser->question = std::move(question);
     const FileQuestion& asked = browser->question;
-    browser->enter(ui, !asked.folder.empty()                         ? asked.folder
-                       : is_sample || !is_folder(near.parent_path()) ? fs::current_path()
-                                                                     : near.parent_path());
+    browser->enter(ui, !asked.folder.empty()                               ? asked.folder
+                       : is_sample(near) || !is_folder(near.parent_path()) ? fs::current_path()
+                                                                           : near.parent_path());
     ui.dialogs.push_back({asked.title, 620, [browser](Ui& in) { return browser->draw(in); }, asked.on_cancel});
 }
 

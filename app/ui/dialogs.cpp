@@ -113,8 +113,13 @@ void locate_missing_input(Ui& ui) {
     const std::string name = ui.viewer.missing_input();
     const auto give_up = [](Ui& in) { in.viewer.supply_missing_input({}); };
     const auto draw = [name, give_up](Ui& in) {
+        if (in.viewer.missing_input() != name) // It was dropped on the window.
+            return false;
         const bool is_image = has_image_extension(name);
-        paragraph(in, fmt::format("The view needs {}, which is not beside it or among your recent files.", name));
+        paragraph(in,
+                  fmt::format(
+                      "The view needs {}, which is not beside it or among your recent files. Drop it here, or find it.",
+                      name));
         if (main_button(in, "Find it…", "Opens the file browser.")) {
             ask_for_file(in, {.title = "Find the missing file",
                               .accepts = is_image ? has_image_extension : has_model_extension,
@@ -141,11 +146,8 @@ void screenshot_dialog(Ui& ui) {
         ImGui::BeginDisabled(with_panels);
         group_widgets(in, Group::screenshot);
         ImGui::EndDisabled();
-        ImGui::Spacing();
         using To = ScreenshotOrder::To;
-        const bool saves =
-            button(in, "dialog-ok", "Save", "Saves it under a new name in " + screenshot_folder().string(), true,
-                   90 * in.scale());
+        const bool saves = main_button(in, "Save", "Saves it under a new name in " + screenshot_folder().string());
         ImGui::SameLine();
         const bool asks = button(in, "screenshot-as", "Save as…", "Asks where to save it.", false, 90 * in.scale());
         ImGui::SameLine();

@@ -48,9 +48,12 @@ void finding_buttons(Ui& ui, const Finding& finding) {
         if (button(ui, "before-after", "Before and after",
                    fmt::format("Shows it as it is, beside how it looks with {}.", cure_text(finding.cure)), true))
             show_beside(settings, finding.cure);
-        same_line_if_fits("Apply");
-        if (button(ui, "apply-cure", "Apply",
-                   fmt::format("Sets {} in pipeline A. No file changes.", cure_text(finding.cure)))) {
+        // A fault that undoes the map's own shows the cure, but no engine has such a switch.
+        const bool can_apply = cured(settings.a, finding.cure).fault == settings.a.fault;
+        if (can_apply)
+            same_line_if_fits("Apply");
+        if (can_apply && button(ui, "apply-cure", "Apply",
+                                fmt::format("Sets {} in pipeline A. No file changes.", cure_text(finding.cure)))) {
             settings.a = cured(settings.a, finding.cure);
             settings.b.reset();
             settings.compare = Compare::off;

@@ -195,8 +195,8 @@ void forget_other_model(Ui& ui) {
 void press_key(Ui& ui, std::string_view key) {
     const bool is_free = ui.dialogs.empty() && !ImGui::GetIO().WantTextInput;
     ui.enter_pressed |= key == "Enter";
-    ui.escape_pressed |= key == "Escape" && !ui.dialogs.empty();
-    if (key == "Escape" && is_free) {
+    ui.escape_pressed |= key == "Escape" && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (key == "Escape" && is_free && !ui.escape_pressed) {
         if (ui.viewer.activity() != nullptr)
             ui.viewer.cancel();
         else
@@ -219,7 +219,10 @@ void draw(Ui& ui) {
     const vec2 screen = from_im(io.DisplaySize);
     const float menus = ImGui::GetFrameHeight();
     const float status = std::round(ImGui::GetFrameHeight() + 6 * ui.scale());
-    if (ImGui::BeginMainMenuBar()) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    const bool has_menus = ImGui::BeginMainMenuBar();
+    ImGui::PopStyleVar();
+    if (has_menus) {
         draw_menus(ui);
         ImGui::EndMainMenuBar();
     }

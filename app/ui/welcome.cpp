@@ -9,7 +9,7 @@ namespace tbn::ui {
 
 void draw_welcome(Ui& ui) {
     const vec2 room = from_im(ImGui::GetContentRegionAvail());
-    const vec2 size = glm::min(vec2(640, 500) * ui.scale(), room - 16 * ui.scale());
+    const vec2 size = glm::min(vec2(720, 500) * ui.scale(), room - 16 * ui.scale());
     ImGui::SetCursorPos(im(glm::floor((room - size) / 2.0F)));
     ImGui::BeginChild("welcome", im(glm::max(size, 1.0F)));
     compat::push_font(ui.type.title);

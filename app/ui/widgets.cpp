@@ -1,6 +1,7 @@
 #include "app/ui/widgets.hpp"
 
 #include "app/ui/compat.hpp"
+#include "meshproc/io/text.hpp"
 
 #include <imgui_stdlib.h>
 
@@ -9,11 +10,15 @@ namespace {
 
 constexpr double tooltip_delay = 0.45; // Seconds.
 
-/// Longer text would fill the screen, and a name from a file can be of any length.
-std::string_view capped(Ui& ui, std::string_view words) {
+/// Text from a file can be of any length, and hold any bytes.
+std::string safe_lines(Ui& ui, std::string_view words) {
+    std::string safe;
     words = words.substr(0, 4000);
-    ui.type.note(words);
-    return words;
+    for (std::size_t end = 0; (end = words.find('\n')) != std::string_view::npos; words.remove_prefix(end + 1))
+        safe += printable(words.substr(0, end)) + '\n';
+    safe += printable(words);
+    ui.type.note(safe);
+    return safe;
 }
 
 float width_of(std::string_view words) {
@@ -57,18 +62,18 @@ void annotate(Ui& ui, std::string_view key, std::string_view tooltip) {
 }
 
 std::string shortened(Ui& ui, std::string_view words, float width) {
-    words = capped(ui, words);
-    if (words.empty() || width_of(words) <= width + 0.5F)
-        return std::string(words);
-    const char* end = words.data();
-    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…"), 0, words.data(),
-                                    words.data() + words.size(), &end);
-    return std::string(words.data(), end) + "…";
+    std::string line = safe_lines(ui, words);
+    std::ranges::replace(line, '\n', ' ');
+    if (line.empty() || width_of(line) <= width + 0.5F)
+        return line;
+    const char* end = line.c_str();
+    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…"), 0, line.c_str(), nullptr, &end);
+    return std::string(line.c_str(), end) + "…";
 }
 
 void text(Ui& ui, std::string_view words, Color color) {
     ImGui::PushStyleColor(ImGuiCol_Text, packed(color));
-    ImGui::TextUnformatted(std::string(capped(ui, words)).c_str());
+    ImGui::TextUnformatted(safe_lines(ui, words).c_str());
     ImGui::PopStyleColor();
 }
 
@@ -128,6 +133,11 @@ void text_field(Ui& ui, std::string_view key, const char* hint, std::string& val
     annotate(ui, key, tooltip);
 }
 
+void close_on_escape(Ui& ui) {
+    if (std::exchange(ui.escape_pressed, false))
+        ImGui::CloseCurrentPopup();
+}
+
 bool drop_down(Ui& ui, std::string_view key, std::string_view words, float width, float list_width,
                std::string_view tooltip) {
     ImGui::SetNextItemWidth(width);
@@ -137,7 +147,9 @@ bool drop_down(Ui& ui, std::string_view key, std::string_view words, float width
     ImGui::SetNextWindowSize({std::max(size.x, list_width), 0});
     const bool is_open = ImGui::BeginCombo(std::string("##").append(key).c_str(), "",
                                            ImGuiComboFlags_HeightLargest | ImGuiComboFlags_NoArrowButton);
-    if (!is_open)
+    if (is_open)
+        close_on_escape(ui);
+    else
         annotate(ui, key, tooltip);
     // Drawn here because ImGui's own arrow is heavy, and its preview would cut a name at "##".
     const vec2 padding = from_im(ImGui::GetStyle().FramePadding);

@@ -28,6 +28,9 @@ void same_line_if_fits(const char* label, float extra = 0);
 bool checkbox(Ui& ui, std::string_view key, const char* label, bool& value, std::string_view tooltip);
 void text_field(Ui& ui, std::string_view key, const char* hint, std::string& value, std::string_view tooltip);
 
+/// Call it inside a menu or a list.
+void close_on_escape(Ui& ui);
+
 /// A box that shows `words` and opens a list. If it returns true, draw the list and call `ImGui::EndCombo`.
 bool drop_down(Ui& ui, std::string_view key, std::string_view words, float width, float list_width,
                std::string_view tooltip);
