@@ -1,0 +1,288 @@
+// check, export and convert, and what all commands share.
+
+#include "app/report.hpp"
+#include "meshproc/io/text.hpp"
+#include "tests/cli/sandbox.hpp"
+#include "tests/support/shapes.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <random>
+
+namespace tbn::test {
+namespace {
+
+using Commands = Sandbox;
+using Json = nlohmann::json;
+
+std::vector<Json> reports(Texts arguments) {
+    arguments.insert(arguments.begin(), {"check", "--json"});
+    std::istringstream lines(run(arguments).out);
+    std::vector<Json> all;
+    for (std::string line; std::getline(lines, line);)
+        all.push_back(Json::parse(line));
+    return all;
+}
+
+Json report(Texts arguments) {
+    return reports(std::move(arguments)).at(0);
+}
+
+Json glb_json(const fs::path& path) {
+    const std::string bytes = read_text(path);
+    std::uint32_t size = 0;
+    std::memcpy(&size, bytes.data() + 12, sizeof size);
+    return Json::parse(bytes.substr(20, size));
+}
+
+std::size_t vertices_in_glb(const fs::path& path) {
+    const Json json = glb_json(path);
+    std::set<std::size_t> accessors;
+    for (const Json& mesh : json.at("meshes"))
+        for (const Json& primitive : mesh.at("primitives"))
+            accessors.insert(primitive.at("attributes").at("POSITION").get<std::size_t>());
+    std::size_t count = 0;
+    for (const std::size_t accessor : accessors)
+        count += json.at("accessors").at(accessor).at("count").get<std::size_t>();
+    return count;
+}
+
+/// Two objects and two materials, with hard edges, seams, mirrors and degenerate faces.
+std::string soup_as_obj(unsigned seed) {
+    const Mesh mesh = random_soup(seed, 60);
+    std::string text;
+    for (const vec3 p : mesh.positions.values)
+        text += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
+    for (const vec2 uv : mesh.uvs.values)
+        text += fmt::format("vt {} {}\n", uv.x, uv.y);
+    std::mt19937 random(seed);
+    for (Index face = 0; face < mesh.face_count(); ++face) {
+        text += fmt::format("{}s {}\n", face == 40 ? "o second\n" : "", random() % 3);
+        text += fmt::format("usemtl m{}\nf", random() % 2);
+        for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
+            text += fmt::format(" {}{}", mesh.positions.index[corner] + 1,
+                                mesh.uvs.has(corner) ? fmt::format("/{}", mesh.uvs.index[corner] + 1) : "");
+        text += "\n";
+    }
+    return text;
+}
+
+TEST_F(Commands, WrongUsageIsStatus2WithAHint) {
+    const std::vector<std::pair<Texts, std::string>> cases{
+        {{"check"}, "No model is named"},
+        {{"chek"}, "The nearest is check"},
+        {{"check", "absent.obj"}, "absent.obj"},
+        {{"check", "crate.obj", "--tangent", "crytek"}, "The nearest is --tangents"},
+        {{"check", "crate.obj", "--tangents", "mikkt"}, "Expected one of"},
+        {{"check", "crate.obj", "--tangents", "file"}, "tangents"},
+        {{"check", "crate.obj", "--rotation-angle", "nan"}, "from 0 to 180"},
+        {{"check", "crate.obj", "--fail-on", "always"}, "error, warning, never"},
+        {{"check", "teapot.ase", "--hide", "lid"}, "no object or group"},
+        {{"export", "crate.obj"}, "No output is named"},
+        {{"export", "crate.obj", "teapot.ase", "-o", "x.glb"}, "second model"},
+        {{"export", "crate.obj", "-o", "x.fbx"}, ".glb"},
+        {{"export", "crate.obj", "-o", "x.glb", "--spot", "no-uvs"}, "does not have the finding"},
+        {{"convert", "teapot.ase", "-o", "x.png"}, "no normal map"},
+        {{"shot", "crate.obj", "-o", "x.jpg"}, ".png"},
+        {{"shot", "crate.obj", "-o", "x.png", "--frames", "0"}, "--frames"},
+        {{"shot", "--from", "crate_normal.png", "-o", "x.png"}, "no tbnscope view"},
+        {{"crate.obj", "--mode", "lot"}, "The nearest is lit"}};
+    const auto count_files = [] { return std::distance(fs::directory_iterator("."), {}); };
+    const auto before = count_files();
+    for (const auto& [arguments, hint] : cases) {
+        const Outcome outcome = run(arguments);
+        EXPECT_EQ(outcome.status, 2) << hint;
+        EXPECT_THAT(outcome.err, HasSubstr(hint));
+    }
+    EXPECT_EQ(count_files(), before);
+    EXPECT_THAT(run({"shot", "--help"}).out, HasSubstr("--frames"));
+    EXPECT_EQ(run({"--version"}).out, "tbnscope " TBNSCOPE_VERSION "\n");
+}
+
+TEST_F(Commands, OnlyForceReplacesAnOutput) {
+    for (const auto& [command, output] : {std::pair("export", "a.glb"), {"convert", "b.png"}, {"shot", "c.png"}}) {
+        write(output, "precious");
+        const Outcome refused = run({command, "crate.obj", "-o", output});
+        EXPECT_EQ(refused.status, 2);
+        EXPECT_THAT(refused.err, HasSubstr("--force"));
+        EXPECT_EQ(read_text(output), "precious");
+        ASSERT_RUNS(command, "crate.obj", "-o", output, "--size", "32x32", "--force");
+        EXPECT_NE(read_text(output), "precious");
+    }
+}
+
+TEST_F(Commands, NothingReplacesAnInput) {
+    ASSERT_RUNS("shot", "crate.obj", "-o", "view.png", "--size", "32x32");
+    fs::create_symlink("crate_normal.png", "link.png");
+    const std::vector<std::pair<std::string, Texts>> cases{
+        {"crate.obj", {"export", "crate.obj", "-o", "./crate.obj"}},
+        {"crate_normal.png", {"convert", "crate.obj", "-o", "crate_normal.png"}},
+        {"crate_normal.png", {"shot", "crate.obj", "-o", "link.png"}},
+        {"crate_normal.png", {"shot", "teapot.ase", "--texture", "crate_normal.png", "-o", "crate_normal.png"}},
+        {"view.png", {"shot", "--from", "view.png", "-o", "view.png"}},
+        {"crate.mtl", {"check", "crate.obj", "--timings", "crate.mtl"}},
+        {"crate.mtl", {"export", "crate.obj", "-o", "x.glb", "--timings", "crate.mtl"}}};
+    for (auto [input, arguments] : cases) {
+        const std::string before = read_text(input);
+        arguments.emplace_back("--force");
+        const Outcome outcome = run(arguments);
+        EXPECT_EQ(outcome.status, 2) << input;
+        EXPECT_THAT(outcome.err, HasSubstr("input"));
+        EXPECT_TRUE(read_text(input) == before) << input;
+    }
+}
+
+TEST_F(Commands, TimingsListTheStagesThatRan) {
+    ASSERT_RUNS("shot", "teapot.ase", "-o", "x.png", "--size", "32x32", "--mode", "sss", "--timings", "shot.json");
+    for (const char* stage : {"load", "frames", "thickness", "draw"})
+        EXPECT_GT(Json::parse(read_text("shot.json")).value(stage, 0.0), 0) << stage;
+    ASSERT_RUNS("check", "teapot.ase", "--timings", "check.json");
+    EXPECT_THAT(read_text("check.json"), testing::AllOf(HasSubstr("frames"), Not(HasSubstr("draw"))));
+}
+
+TEST_F(Commands, CheckReportsTheCrate) {
+    const Json json = report({"crate.obj"});
+    const Json expected = Json::parse(R"({"file": "crate.obj", "format": "obj", "objects": 1, "positions": 8,
+        "triangles": 12, "area": 24, "bounds": {"min": [-1, -1, -1], "max": [1, 1, 1]}, "frames": 24, "vertices": 24,
+        "charts": 6, "ledger": {"positions": 8, "material": 0, "smoothing": 0, "uv_seam": 16, "mirror": 0,
+        "rotation": 0, "fan": 0, "other": 0}})");
+    for (const auto& entry : expected.items())
+        EXPECT_EQ(json.at(entry.key()), entry.value()) << entry.key();
+    EXPECT_EQ(json.at("pipeline").at("tangents"), "mikktspace");
+    EXPECT_EQ(json.at("normal_maps").at(0).at("green"), "down");
+    const Json& finding = json.at("findings").at(0);
+    EXPECT_EQ(finding.at("id"), "green-flipped");
+    for (const char* key : {"severity", "count", "message", "fix", "blame", "faces"})
+        EXPECT_TRUE(finding.contains(key)) << key;
+    EXPECT_FALSE(json.contains("difference"));
+    EXPECT_EQ(report({"crate.obj", "--b-green", "up"}).at("difference").at("max"), 0);
+    EXPECT_GT(report({"crate.obj", "--b-green", "down"}).at("difference").at("mean"), 5);
+}
+
+TEST_F(Commands, CheckFailsAsItIsTold) {
+    write("warning.obj", triangle_obj + "f 1/1 1/1 2/2\n");
+    EXPECT_EQ(run({"check", "crate.obj"}).status, 1);
+    EXPECT_EQ(run({"check", "crate.obj", "--fail-on", "never"}).status, 0);
+    EXPECT_EQ(run({"check", "warning.obj"}).status, 0);
+    EXPECT_EQ(run({"check", "warning.obj", "--fail-on", "warning"}).status, 1);
+    EXPECT_EQ(run({"check", "absent.obj", "--fail-on", "never"}).status, 2);
+    EXPECT_EQ(run({"check", "--ignore", "no-uvs", "crate.obj"}).status, 1);
+    const Outcome ignored = run({"check", "--ignore", "no-uvs,green-flipped", "crate.obj"});
+    EXPECT_EQ(ignored.status, 0);
+    EXPECT_THAT(ignored.out, testing::AllOf(HasSubstr("1 finding ignored"), Not(HasSubstr("Nothing is wrong"))));
+    EXPECT_THAT(run({"check", "crate.obj", "--green", "down"}).out, HasSubstr("Nothing is wrong"));
+}
+
+TEST_F(Commands, CheckWalksAFolderInOrderPastABadFile) {
+    Texts expected{"art/a.ase", "art/b.glb"};
+    write("art/a.ase", read_text("teapot.ase")); // The slowest comes first.
+    write("art/b.glb", "no model");
+    for (int i = 10; i < 30; ++i)
+        write(expected.emplace_back(fmt::format("art/c/{}.obj", i)), triangle_obj);
+    write("art/package.json", "{}");
+    write("art/.git/hidden.obj", triangle_obj);
+    Texts files;
+    for (const Json& json : reports({"art"})) {
+        files.push_back(json.at("file"));
+        EXPECT_EQ(json.contains("error"), files.back() == "art/b.glb");
+    }
+    EXPECT_EQ(files, expected);
+    const Outcome outcome = run({"check", "art"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.out, HasSubstr("22 models: 0 with errors, 0 with warnings only, 21 clean, 1 unreadable"));
+}
+
+TEST_F(Commands, EveryExportOpensAgain) {
+    const Json original = report({"teapot.ase"});
+    for (const char* output : {"out.glb", "out.obj", "out.json"}) {
+        ASSERT_RUNS("export", "teapot.ase", "-o", output);
+        const Json copy = report({output});
+        EXPECT_EQ(copy.at("triangles"), original.at("triangles")) << output;
+        EXPECT_NEAR(copy.at("area"), original.at("area"), 1e-3) << output;
+        EXPECT_NEAR(copy.at("bounds").at("max").at(1), original.at("bounds").at("max").at(1), 1e-5) << output;
+    }
+    EXPECT_EQ(report({"out.glb"}).at("pipeline").at("tangents"), "file");
+    ASSERT_RUNS("export", "teapot.ase", "-o", "thick.glb", "--thickness", "on");
+    EXPECT_THAT(glb_json("thick.glb").dump(), HasSubstr("_THICKNESS"));
+    EXPECT_THAT(glb_json("out.glb").dump(), Not(HasSubstr("_THICKNESS")));
+}
+
+TEST_F(Commands, TheLedgerSumsToTheExportsVertexCount) {
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        SCOPED_TRACE(seed);
+        std::mt19937 random(seed);
+        Texts flags{write(fmt::format("{}.obj", seed), soup_as_obj(seed)), "--tangents",
+                    std::string(name_of(computed_presets[seed % computed_presets.size()]))};
+        for (const SplitRule& rule : split_rules())
+            flags.insert(flags.end(),
+                         {"--split-" + std::string(rule.name), std::array{"on", "off", "preset"}[random() % 3]});
+        const Json json = report(flags);
+        std::size_t sum = 0;
+        for (const Json& row : json.at("ledger"))
+            sum += row.get<std::size_t>();
+        flags.insert(flags.begin(), {"export", "-o", "out.glb", "--force"});
+        ASSERT_EQ(run(flags).status, 0);
+        EXPECT_EQ(sum, json.at("vertices"));
+        EXPECT_EQ(sum, vertices_in_glb("out.glb"));
+    }
+}
+
+TEST_F(Commands, ASpotIsSmallAndStillShowsItsFinding) {
+    const Texts unsplit{"mirrored_patch.obj", "--split-mirror", "off", "--split-rotation", "off"};
+    ASSERT_EQ(report(unsplit).at("findings").at(0).at("id"), "mirror-not-split");
+    Texts arguments{"export", "--spot", "mirror-not-split", "-o", "spot.glb"};
+    arguments.insert(arguments.end(), unsplit.begin(), unsplit.end());
+    ASSERT_EQ(run(arguments).status, 0);
+    const Json spot = report({"spot.glb"});
+    EXPECT_LT(spot.at("triangles"), report(unsplit).at("triangles"));
+    EXPECT_THAT(spot.at("findings").dump(), HasSubstr("mirror-not-split"));
+}
+
+TEST_F(Commands, ConvertCuresTheCrate) {
+    ASSERT_RUNS("convert", "crate.obj", "--green", "down", "--b-green", "up", "--bits", "16", "-o", "fixed.png");
+    EXPECT_EQ(image_at("fixed.png").bits, 16);
+    const Json json = report({"crate.obj", "--normal-map", "fixed.png"});
+    EXPECT_EQ(json.at("normal_maps").at(0).at("green"), "up");
+    EXPECT_EQ(json.at("findings"), Json::array());
+}
+
+const std::string hostile = "a\33[2J\n```$(touch pwned)'\"\u202E\xFF{}%s";
+
+TEST_F(Commands, HostileNamesStayTextInReports) {
+    write("evil.mtl", "newmtl m\nmap_Kd gone\33]0;x\a.png\n");
+    const std::string file = write(hostile + ".obj", "mtllib evil.mtl\nusemtl m\n" + triangle_obj);
+    for (const Texts& arguments : {Texts{"check", file},
+                                   {"check", file, "--json"},
+                                   {"check", hostile + ".glb"},
+                                   {"check", file, "--mode", hostile},
+                                   {"check", file, "--x" + hostile},
+                                   {"export", file, "-o", "x.glb"}}) {
+        const Outcome outcome = run(arguments);
+        EXPECT_NE(outcome.out + outcome.err, "");
+        std::istringstream lines(outcome.out + outcome.err);
+        for (std::string line; std::getline(lines, line);)
+            EXPECT_EQ(line, printable(line));
+    }
+    EXPECT_EQ(report({file}).at("findings").at(0).at("id"), "missing-texture");
+
+    const Settings settings{.texture = fs::absolute("crate_normal.png")};
+    const std::string markdown = as_markdown(make_report(*open_document({file, {}, {}}, {}), settings, {}), settings);
+    EXPECT_THAT(markdown, HasSubstr("\n````\n")); // Longer than the name's own fence.
+    EXPECT_THAT(markdown, HasSubstr("--texture crate_normal.png"));
+    EXPECT_THAT(markdown, Not(HasSubstr("\33")));
+    EXPECT_THAT(markdown, Not(HasSubstr(folder.path().filename().string())));
+}
+
+TEST_F(Commands, ACopiedCommandLineGivesAShellTheSameWords) {
+    const std::string quotable = "it's `touch pwned`; $HOME *";
+    const std::string line = command_line("-" + hostile, {.hidden = {quotable}});
+    EXPECT_EQ(line, printable(line));
+    write("copied.sh", "tbnscope() { printf '%s|' \"$@\" >words; }\n" + line);
+    ASSERT_EQ(std::system("bash copied.sh"), 0);
+    EXPECT_EQ(read_text("words"), "shot|./-" + hostile + "|--hide|" + quotable + "|-o|view.png|");
+    EXPECT_FALSE(fs::exists("pwned"));
+}
+
+} // namespace
+} // namespace tbn::test
