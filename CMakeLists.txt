@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(tbnscope VERSION 0.1.0 DESCRIPTION "Viewer and debugger for tangent frames" LANGUAGES C CXX)
 
+option(TBNSCOPE_PROGRAM "Build the program. Off, only the meshproc library is built, which needs no GL" ON)
 option(TBNSCOPE_TESTS "Build the tests, the benchmark and the sample maker" OFF)
 option(TBNSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 set(TBNSCOPE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
@@ -40,12 +41,17 @@ set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory>
                    <fmt/format.h> <glm/glm.hpp>)
 
 add_subdirectory(meshproc)
-add_subdirectory(renderer)
-add_subdirectory(app)
+if(TBNSCOPE_PROGRAM)
+  add_subdirectory(renderer)
+  add_subdirectory(app)
+endif()
+add_subdirectory(packaging)
 
-if(TBNSCOPE_TESTS)
+if(TBNSCOPE_TESTS AND TBNSCOPE_PROGRAM)
   enable_testing()
   add_subdirectory(assets)
   add_subdirectory(tests)
   add_subdirectory(tests/peers)
+  add_test(NAME manual COMMAND sh -c "$<TARGET_FILE:write_manual> markdown | diff - docs/commands.md"
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()

@@ -104,8 +104,6 @@ Shared<Diagnosis> Document::diagnosis(const Settings& settings, const Task& task
         std::vector<Finding> earlier = color_maps(settings.texture, task)->findings;
         earlier.insert(earlier.end(), normals->findings.begin(), normals->findings.end());
         task.begin("Looking for faults");
-        analyzer.frames(a, task); // Timed as its own stage.
-        const StageTimer timer(analyzer.timings, "findings");
         return diagnose(analyzer, a, normals->textures, earlier, task);
     });
 }

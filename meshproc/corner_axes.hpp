@@ -1,37 +1,23 @@
 #pragma once
-// The arithmetic of tangents: what each corner adds to its frame. It runs on batches, for vector instructions.
+// The arithmetic of normals and tangents: what each corner adds to its vertex. It runs on many corners at once, for
+// vector instructions. Results are in the order of `corners`, with a few spare ones at the end.
 
-#include "meshproc/pipeline.hpp"
+#include "meshproc/fans.hpp"
 
 namespace tbn {
 
-struct CornerBatch {
-    static constexpr Index size = 64;
-    using Floats = std::array<float, size>;
+/// The unit normal of each corner's face, and in w the corner's angle. Both are zero for a face with no area.
+void measure_corners(const Mesh& mesh, const Topology& topology, std::span<const Index> corners, Array<vec4>& out);
 
-    struct Vectors {
-        Floats x, y, z;
-
-        vec3 operator[](Index lane) const { return {x[lane], y[lane], z[lane]}; }
-        void set(Index lane, vec3 value) {
-            x[lane] = value.x;
-            y[lane] = value.y;
-            z[lane] = value.z;
-        }
-    };
-
-    // In. Edge 1 leads to the next corner and edge 2 to the previous one.
-    Vectors edge1, edge2, normal;
-    Floats u1, v1, u2, v2;
-    Floats determinant; ///< The face's, or 0 if it adds nothing.
-
-    // Out.
-    Floats weight;
-    Vectors tangent;     ///< Weighted.
-    Vectors bitangent;   ///< Weighted. Only if `sums_bitangent`.
-    Vectors uv_diagonal; ///< The direction of the face's unit T plus unit B. Only for the rotation rule.
-    Vectors face_normal; ///< Only for the rotation rule.
+struct CornerAxes {
+    Array<vec4> tangent;     ///< Weighted, with the weight in w.
+    Array<vec4> bitangent;   ///< Weighted. Only if `sums_bitangent`.
+    Array<vec4> uv_diagonal; ///< The direction of the face's unit T plus unit B. Only for the rotation rule.
+    Array<vec4> face_normal; ///< Only for the rotation rule.
 };
+
+void weigh_corners(const FrameInputs& inputs, std::span<const FaceMapping> faces, std::span<const Index> corners,
+                   CornerAxes& out);
 
 /// Whether a frame's sign is simply its faces' handedness.
 inline bool sign_is_handedness(const TangentOptions& options) {
@@ -41,7 +27,5 @@ inline bool sign_is_handedness(const TangentOptions& options) {
 inline bool sums_bitangent(const TangentOptions& options) {
     return options.own_bitangent || options.split_rotation || !sign_is_handedness(options);
 }
-
-void weigh_corners(CornerBatch& batch, const TangentOptions& options);
 
 } // namespace tbn

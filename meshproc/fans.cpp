@@ -1,12 +1,14 @@
 #include "meshproc/fans.hpp"
 
 #include "meshproc/parallel.hpp"
+#include "meshproc/vectors.hpp"
 
 namespace tbn {
 namespace {
 
-FaceMapping map_face(const Mesh& mesh, Index face) {
-    const auto [a, b, c] = on_face(mesh.positions, face);
+FaceMapping map_face(const Mesh& mesh, const Topology& topology, Index face) {
+    const Index a = topology.point_of(mesh, 3 * face), b = topology.point_of(mesh, 3 * face + 1),
+                c = topology.point_of(mesh, 3 * face + 2);
     const bool collapsed = a == b || b == c || a == c;
     const float determinant = uv_determinant(mesh, face);
     if (collapsed || !std::isnormal(determinant))
@@ -30,14 +32,9 @@ std::vector<Link> link_stars(const FrameInputs& inputs, std::span<const Index> p
         if (std::ranges::none_of(star, [&](Index corner) { return faces[face_of(corner)].sound(); }))
             continue;
         const Index base = count_of(links);
-        goes_to.clear();
-        comes_from.clear();
-        for (const Index corner : star) {
-            const bool collapsed = faces[face_of(corner)].collapsed;
-            goes_to.push_back(collapsed ? no_index : inputs.topology.point_of(inputs.mesh, next_corner(corner)));
-            comes_from.push_back(collapsed ? no_index : inputs.topology.point_of(inputs.mesh, previous_corner(corner)));
+        list_edge_ends(inputs, faces, star, goes_to, comes_from);
+        for (const Index corner : star)
             links.push_back({corner});
-        }
         pair_edges(goes_to, comes_from, [&](Index i, Index j) {
             if (!inputs.joined(star[i], star[j]))
                 return false;
@@ -81,11 +78,67 @@ void spread_handedness(const FrameInputs& inputs, std::span<FaceMapping> faces, 
     }
 }
 
+/// Whether the faces form one closed ring, with the same normal and UV index on both sides of each edge.
+VECTOR_VERSIONS bool is_whole_ring(const FrameInputs& inputs, std::span<const Index> star) {
+    constexpr Index lanes = 8;
+    const Index count = count_of(star);
+    if (count > lanes)
+        return false;
+    const Index* positions = inputs.mesh.positions.index.data();
+    const Index* points = inputs.topology.point_of_position.data();
+    const Index* normals = inputs.normals.index.data();
+    const Index* uvs = inputs.options.split_uv_seams ? inputs.mesh.uvs.index.data() : normals;
+    const auto lane = [](Index value) { return static_cast<std::int32_t>(value); };
+    // Each corner offers the far end of its arriving edge to all lanes, which hold those of the leaving edges.
+    Int8 point{}, normal{}, uv{};
+    constexpr Int8 number{0, 1, 2, 3, 4, 5, 6, 7};
+    for (Index i = 0; i < count; ++i) {
+        const Index next = next_corner(star[i]);
+        const Int8 is_mine = number == lane(i);
+        point |= is_mine & lane(points[positions[next]]);
+        normal |= is_mine & lane(normals[next]);
+        uv |= is_mine & lane(uvs[next]);
+    }
+    Int8 follower{}; // Anything above the last corner's number if there is no single, whole match.
+    Int8 matches{};
+    for (Index j = 0; j < count; ++j) {
+        const Index previous = previous_corner(star[j]);
+        const Int8 meets = point == lane(points[positions[previous]]);
+        const Int8 is_whole = (normal == lane(normals[previous])) & (uv == lane(uvs[previous]));
+        follower |= meets & (lane(j) | (~is_whole & lane(lanes)));
+        matches -= meets;
+    }
+    follower |= (matches != 1) & lane(lanes);
+    Index at = 0;
+    for (Index steps = 1; steps <= count; ++steps) {
+        at = static_cast<Index>(follower[at]);
+        if (at == 0 || at >= lanes)
+            return at == 0 && steps == count;
+    }
+    return false;
+}
+
 } // namespace
+
+bool is_plain_star(const FrameInputs& inputs, std::span<const FaceMapping> faces, std::span<const Index> star) {
+    const FaceMapping first = faces[face_of(star[0])];
+    if (!first.sound())
+        return false;
+    const Index* normals = inputs.normals.index.data();
+    const Index* uvs = inputs.options.split_uv_seams ? inputs.mesh.uvs.index.data() : normals;
+    for (const Index corner : star.subspan(1)) {
+        const FaceMapping face = faces[face_of(corner)];
+        if (normals[corner] != normals[star[0]] || uvs[corner] != uvs[star[0]] || !face.sound() ||
+            face.hand != first.hand)
+            return false;
+    }
+    return !inputs.options.split_fans || is_whole_ring(inputs, star);
+}
 
 Array<FaceMapping> map_faces(const FrameInputs& inputs, const Task& task) {
     Array<FaceMapping> faces(inputs.mesh.face_count());
-    for_each_index(count_of(faces), task, [&](Index face) { faces[face] = map_face(inputs.mesh, face); });
+    for_each_index(count_of(faces), task,
+                   [&](Index face) { faces[face] = map_face(inputs.mesh, inputs.topology, face); });
     if (inputs.options.split_fans && inputs.options.split_mirror)
         spread_handedness(inputs, faces, task);
     return faces;

@@ -38,4 +38,20 @@ struct FrameInputs {
 
 Array<FaceMapping> map_faces(const FrameInputs& inputs, const Task& task);
 
+/// The far ends of each corner's leaving and arriving edges, for `pair_edges`.
+inline void list_edge_ends(const FrameInputs& inputs, std::span<const FaceMapping> faces, std::span<const Index> star,
+                           Array<Index>& goes_to, Array<Index>& comes_from) {
+    goes_to.resize(star.size());
+    comes_from.resize(star.size());
+    for (std::size_t i = 0; i < star.size(); ++i) {
+        const bool collapsed = faces[face_of(star[i])].collapsed;
+        goes_to[i] = collapsed ? no_index : inputs.topology.point_of(inputs.mesh, next_corner(star[i]));
+        comes_from[i] = collapsed ? no_index : inputs.topology.point_of(inputs.mesh, previous_corner(star[i]));
+    }
+}
+
+/// A quick test that spares most stars the general rules. True only if all faces are sound and no rule but rotation
+/// could part any two corners.
+bool is_plain_star(const FrameInputs& inputs, std::span<const FaceMapping> faces, std::span<const Index> star);
+
 } // namespace tbn

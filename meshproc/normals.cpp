@@ -1,6 +1,6 @@
 #include "meshproc/normals.hpp"
 
-#include "meshproc/stars.hpp"
+#include "meshproc/corner_axes.hpp"
 
 namespace tbn {
 namespace {
@@ -28,30 +28,45 @@ public:
           crease_cosine_(std::cos(glm::radians(options.crease_angle)) + 1e-5F) {}
 
     void operator()(Index first, Index end, Groups<vec3>& groups) {
+        measure_corners(mesh_, topology_, topology_.stars(first, end), measured_);
         each_star(topology_, first, end, groups, [&](std::span<const Index> star, Index* group_of) {
-            measure(star);
+            corners_ = measured_.data() + (group_of - groups.of_corner.data());
+            if (emit_as_one_normal(star, groups.values, group_of))
+                return;
             join_smooth_faces(star);
             emit(star, groups.values, group_of);
         });
     }
 
 private:
-    void measure(std::span<const Index> star) {
-        face_normals_.resize(star.size());
-        angles_.resize(star.size());
-        const vec3 here = mesh_.positions[star[0]];
-        for (Index i = 0; i < count_of(star); ++i) {
-            const vec3 to_next = (mesh_.positions[next_corner(star[i])] - here) * topology_.unit_scale;
-            const vec3 to_previous = (mesh_.positions[previous_corner(star[i])] - here) * topology_.unit_scale;
-            const vec3 along = cross(to_next, to_previous);
-            const float cosine = dot(to_next, to_previous);
-            const vec3 normal = unit_or_zero(along);
-            const float sine = dot(along, normal);
-            // The normal of a face that is a line to within rounding is noise, yet one of its angles is a half turn.
-            const bool is_line = sine <= 1e-6F * std::abs(cosine);
-            face_normals_[i] = is_line ? vec3(0) : normal;
-            angles_[i] = is_line ? 0 : angle_from_cosine(cosine / static_cast<float>(glm::length(dvec2(sine, cosine))));
+    vec3 face_normal(Index i) const { return corners_[i]; }
+    vec4 weighted(Index i) const { return vec4(face_normal(i), 1) * corners_[i].w; }
+
+    /// Zero where back-to-back faces cancel, since what is left of them is noise.
+    static vec3 direction_of(vec4 sum) { return glm::length(vec3(sum)) > 1e-4F * sum.w ? unit_or_zero(sum) : vec3(0); }
+
+    /// The short way for a star that lies in one smoothing group. Returns false, having done nothing, for any other.
+    bool emit_as_one_normal(std::span<const Index> star, Array<vec3>& values, Index* group_of) const {
+        if (options_.split) {
+            const Smoothing kind = mesh_.objects[object_of_face(mesh_, face_of(star[0]))].smoothing;
+            const std::uint32_t group = mesh_.smoothing[face_of(star[0])];
+            const auto is_apart = [&](Index corner) {
+                return mesh_.smoothing[face_of(corner)] != group ||
+                       mesh_.positions.index[corner] != mesh_.positions.index[star[0]] || is_stored(corner);
+            };
+            if ((kind != Smoothing::masks && kind != Smoothing::groups) || group == 0 ||
+                std::ranges::any_of(star, is_apart))
+                return false;
         }
+        vec4 sum(0);
+        for (Index i = 0; i < count_of(star); ++i)
+            sum += weighted(i);
+        const vec3 normal = direction_of(sum);
+        if (normal == vec3(0))
+            return false;
+        std::fill_n(group_of, star.size(), count_of(values));
+        values.push_back(normal);
+        return true;
     }
 
     void join_smooth_faces(std::span<const Index> star) {
@@ -98,7 +113,7 @@ private:
             comes_from_[i] = flat ? no_index : end(previous_corner(star[i]));
         }
         pair_edges(goes_to_, comes_from_, [&](Index i, Index j) {
-            if (end(star[i]) != end(star[j]) || dot(face_normals_[i], face_normals_[j]) <= crease_cosine_)
+            if (end(star[i]) != end(star[j]) || dot(face_normal(i), face_normal(j)) <= crease_cosine_)
                 return false;
             smooth_.join(i, j);
             return true;
@@ -110,11 +125,10 @@ private:
         sums_.assign(count, vec4(0));
         vec3 borrowed(0);
         for (Index i = 0; i < count; ++i)
-            sums_[smooth_.find(i)] += vec4(face_normals_[i], 1) * angles_[i];
+            sums_[smooth_.find(i)] += weighted(i);
         const auto normal_of = [&](Index root) {
-            const vec3 sum(sums_[root]);
-            // Back-to-back faces cancel, and what is left of them is noise.
-            return glm::length(sum) > 1e-4F * sums_[root].w ? unit_or_zero(sum) : face_normals_[root];
+            const vec3 normal = direction_of(sums_[root]);
+            return normal != vec3(0) ? normal : face_normal(root);
         };
         // A face with no area has no normal of its own.
         for (Index i = 0; i < count && borrowed == vec3(0); ++i)
@@ -145,8 +159,8 @@ private:
     const Topology& topology_;
     NormalOptions options_;
     float crease_cosine_;
-    Array<vec3> face_normals_;
-    Array<float> angles_;
+    Array<vec4> measured_;          ///< For the block.
+    const vec4* corners_ = nullptr; ///< The star's part of that.
     Array<vec4> sums_;
     Array<Index> first_, goes_to_, comes_from_;
     Partition smooth_;

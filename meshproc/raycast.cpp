@@ -38,7 +38,7 @@ void intersect(RTCScene scene, Context& context, RTCFilterFunctionN filter, RTCR
 #endif
 
 template <class Accept>
-std::optional<Hit> nearest_hit(RTCScene scene, Index first_face, const Ray& ray, const Accept& accept) {
+std::optional<Hit> nearest_hit(RTCScene scene, Index first_face, const Ray& ray, float start, const Accept& accept) {
     if (!is_finite(ray.origin * 1e21F) || !is_finite(ray.direction * 1e21F)) // Embree's range ends near 1e18.
         return {};
     struct Filter {
@@ -55,7 +55,7 @@ std::optional<Hit> nearest_hit(RTCScene scene, Index first_face, const Ray& ray,
     query.ray = {ray.origin.x,
                  ray.origin.y,
                  ray.origin.z,
-                 0,
+                 start,
                  ray.direction.x,
                  ray.direction.y,
                  ray.direction.z,
@@ -132,8 +132,11 @@ std::optional<Hit> RayCaster::cast_from_point(Index object, Index point, const R
         return topology.point_of(mesh, 3 * face) != point && topology.point_of(mesh, 3 * face + 1) != point &&
                topology.point_of(mesh, 3 * face + 2) != point;
     };
-    return nearest_hit(scenes_->of_object[object].get(), mesh.objects[object].first_face, scenes_->scaled(ray),
-                       is_elsewhere);
+    const Ray scaled = scenes_->scaled(ray);
+    // Starting a few roundings away spares the filter most of the faces around the point.
+    const auto largest = [](vec3 v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); };
+    const float start = 4e-7F * largest(scaled.origin) / std::max(largest(scaled.direction), 1e-30F);
+    return nearest_hit(scenes_->of_object[object].get(), mesh.objects[object].first_face, scaled, start, is_elsewhere);
 }
 
 std::optional<Hit> RayCaster::cast(const Ray& ray, std::span<const Placement> placements,
@@ -142,8 +145,9 @@ std::optional<Hit> RayCaster::cast(const Ray& ray, std::span<const Placement> pl
     for (Index object = 0; object < count_of(placements); ++object) {
         const glm::dmat4 to_object = glm::inverse(glm::dmat4(placements[object].matrix));
         const Ray local{vec3(to_object * glm::dvec4(ray.origin, 1)), vec3(to_object * glm::dvec4(ray.direction, 0))};
-        const std::optional<Hit> hit = nearest_hit(
-            scenes_->of_object[object].get(), scenes_->mesh.objects[object].first_face, scenes_->scaled(local), accept);
+        const std::optional<Hit> hit =
+            nearest_hit(scenes_->of_object[object].get(), scenes_->mesh.objects[object].first_face,
+                        scenes_->scaled(local), 0, accept);
         if (hit && (!nearest || hit->distance < nearest->distance))
             nearest = hit;
     }

@@ -32,7 +32,9 @@ std::strong_ordering compare_corners(const Attribute<T>& attribute, Index a, Ind
 
 template <class T>
 bool same_value(const Attribute<T>& attribute, Index a, Index b) {
-    return std::is_eq(compare_corners(attribute, a, b));
+    if (attribute.empty() || attribute.index[a] == attribute.index[b])
+        return true;
+    return attribute.has(a) && attribute.has(b) && bits_of(attribute[a]) == bits_of(attribute[b]);
 }
 
 /// Sets `first[i]` to the lowest j for which `compare(j, i)`, a three-way order, is equal.

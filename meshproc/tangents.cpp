@@ -12,9 +12,8 @@ namespace {
 
 /// A frame while corners are added to it.
 struct Sum {
-    vec3 tangent;
-    vec3 bitangent;
-    float weight;
+    vec4 tangent; ///< With the total weight in w.
+    vec4 bitangent;
     Index founder;      ///< The corner of the star that started it.
     Index next_of_kind; ///< The next frame that only the rotation rule keeps apart from this one.
 };
@@ -22,7 +21,7 @@ struct Sum {
 Frame finish(const Sum& sum, vec3 normal, std::int8_t hand, const TangentOptions& options) {
     // What is left of directions that cancel is rounding noise, which would change with the model's scale.
     const auto direction = [&](vec3 total) {
-        const vec3 mean = project_to_plane(total, normal) * (1 / sum.weight);
+        const vec3 mean = project_to_plane(total, normal) * (1 / sum.tangent.w);
         const float squared = dot(mean, mean);
         return squared > 1e-8F && squared < 1e30F ? mean * (1 / std::sqrt(squared)) : vec3(0);
     };
@@ -46,19 +45,25 @@ Frame finish(const Sum& sum, vec3 normal, std::int8_t hand, const TangentOptions
             .fan = 0};
 }
 
+float signed_square(float x) {
+    return x * std::abs(x);
+}
+
 class FrameGrouper {
 public:
     FrameGrouper(const FrameInputs& inputs, std::span<const FaceMapping> faces)
         : in_(inputs), faces_(faces),
           // The margin makes an exact quarter turn split at a limit of 90 degrees.
-          limit_cosine_(std::cos(glm::radians(inputs.options.rotation_angle)) + 0.0001F) {}
+          limit_(signed_square(std::cos(glm::radians(inputs.options.rotation_angle)) + 0.0001F)),
+          with_bitangent_(sums_bitangent(inputs.options)) {}
 
     void operator()(Index first, Index end, Groups<Frame>& groups) {
-        const Index* corners = in_.topology.star_corners.data();
-        gather({corners + in_.topology.star_start[first], corners + in_.topology.star_start[end]});
+        weigh_corners(in_, faces_, in_.topology.stars(first, end), axes_);
         each_star(in_.topology, first, end, groups, [&](std::span<const Index> star, Index* frame_of) {
             star_ = star;
             base_ = static_cast<Index>(frame_of - groups.of_corner.data());
+            if (emit_as_one_frame(groups.values, frame_of))
+                return;
             sort_into_kinds();
             if (!add_sound_corners(frame_of))
                 attach_other_corners(frame_of);
@@ -71,52 +76,45 @@ public:
         Groups<Frame> groups{{}, Array<Index>(parts.size())};
         explained_ = parts;
         (*this)(point, point + 1, groups);
+        std::vector<float> totals(groups.values.size());
+        for (Index i = 0; i < count_of(parts); ++i)
+            totals[groups.of_corner[i]] += axes_.tangent[i].w;
         for (Index i = 0; i < count_of(parts); ++i) {
-            const float total = sums_[groups.of_corner[i]].weight;
+            const float total = totals[groups.of_corner[i]];
             parts[i].corner = star_[i];
-            parts[i].tangent = unit_or_zero(batch(i).tangent[lane(i)]);
-            parts[i].weight = total > 0 ? batch(i).weight[lane(i)] / total : 0;
+            parts[i].tangent = unit_or_zero(axes_.tangent[i]);
+            parts[i].weight = total > 0 ? axes_.tangent[i].w / total : 0;
         }
         return parts;
     }
 
 private:
-    const CornerBatch& batch(Index i) const { return batches_[(base_ + i) / CornerBatch::size]; }
-    Index lane(Index i) const { return (base_ + i) % CornerBatch::size; }
-    const FaceMapping& face(Index i) const { return mappings_[base_ + i]; }
+    const FaceMapping& face(Index i) const { return faces_[face_of(star_[i])]; }
 
-    /// Reads all that the block's corners need from the mesh, and weighs them.
-    void gather(std::span<const Index> corners) {
-        const Index count = count_of(corners);
-        batches_.resize((count + CornerBatch::size - 1) / CornerBatch::size);
-        goes_to_.resize(count);
-        comes_from_.resize(count);
-        mappings_.resize(count);
-        const Mesh& mesh = in_.mesh;
-        const float scale = in_.topology.unit_scale;
-        for (Index start = 0; start < count; start += CornerBatch::size) {
-            CornerBatch& out = batches_[start / CornerBatch::size];
-            for (Index i = 0; i < CornerBatch::size; ++i) {
-                const Index slot = std::min(start + i, count - 1); // Spare lanes repeat the last corner.
-                const Index corner = corners[slot];
-                const Index next = next_corner(corner);
-                const Index previous = previous_corner(corner);
-                const FaceMapping mapping = mappings_[slot] = faces_[face_of(corner)];
-                goes_to_[slot] = mapping.collapsed ? no_index : in_.topology.point_of(mesh, next);
-                comes_from_[slot] = mapping.collapsed ? no_index : in_.topology.point_of(mesh, previous);
-                out.edge1.set(i, (mesh.positions[next] - mesh.positions[corner]) * scale);
-                out.edge2.set(i, (mesh.positions[previous] - mesh.positions[corner]) * scale);
-                out.normal.set(i, in_.normals[corner]);
-                const vec2 step1 = mapping.sound() ? mesh.uvs[next] - mesh.uvs[corner] : vec2(0);
-                const vec2 step2 = mapping.sound() ? mesh.uvs[previous] - mesh.uvs[corner] : vec2(0);
-                out.u1[i] = step1.x;
-                out.v1[i] = step1.y;
-                out.u2[i] = step2.x;
-                out.v2[i] = step2.y;
-                out.determinant[i] = mapping.determinant;
-            }
-            weigh_corners(out, in_.options);
+    void add(Sum& sum, Index i) const {
+        sum.tangent += axes_.tangent[base_ + i];
+        if (with_bitangent_)
+            sum.bitangent += axes_.bitangent[base_ + i];
+    }
+
+    Frame finished(const Sum& sum) const {
+        return finish(sum, in_.normals[star_[sum.founder]], face(sum.founder).hand, in_.options);
+    }
+
+    /// The short way for a star that nothing splits. Returns false, having done nothing, for any other.
+    bool emit_as_one_frame(Array<Frame>& frames, Index* frame_of) const {
+        if (!is_plain_star(in_, faces_, star_))
+            return false;
+        Sum sum{vec4(0), vec4(0), 0, no_index};
+        const Index count = count_of(star_);
+        for (Index i = 0; i < count; ++i) {
+            if (in_.options.split_rotation && i > 0 && turn_of(sum, i) <= limit_)
+                return false;
+            add(sum, i);
         }
+        std::fill_n(frame_of, count, count_of(frames));
+        frames.push_back(finished(sum));
+        return true;
     }
 
     /// Applies every rule but rotation. A kind is named by its first corner.
@@ -129,7 +127,8 @@ private:
                 return std::is_eq(by_value) ? hand(a) <=> hand(b) : by_value;
             });
         fans_.reset(count);
-        pair_edges({&goes_to_[base_], count}, {&comes_from_[base_], count}, [&](Index i, Index j) {
+        list_edge_ends(in_, faces_, star_, goes_to_, comes_from_);
+        pair_edges(goes_to_, comes_from_, [&](Index i, Index j) {
             if (!in_.joined(star_[i], star_[j]))
                 return false;
             if (hand(i) == hand(j))
@@ -141,15 +140,17 @@ private:
             kind_[i] = fans_.find(i);
     }
 
-    float turn_cosine(const Sum& sum, Index i) const {
-        const vec3 gathered = project_to_plane(sum.tangent + sum.bitangent, batch(i).face_normal[lane(i)]);
-        const vec3 direction = unit_or_zero(gathered);
-        const vec3 own = batch(i).uv_diagonal[lane(i)];
-        return direction == vec3(0) || own == vec3(0) ? 2 : dot(direction, own);
+    /// The cosine of the corner's turn from the frame so far, squared but with its sign, which needs no root.
+    float turn_of(const Sum& sum, Index i) const {
+        const vec3 mean = vec3(sum.tangent + sum.bitangent) * (1 / sum.tangent.w);
+        const vec3 gathered = project_to_plane(mean, axes_.face_normal[base_ + i]);
+        const vec3 own = axes_.uv_diagonal[base_ + i];
+        const float lengths = dot(gathered, gathered) * dot(own, own);
+        return lengths > 1e-30F && lengths < 1e30F ? signed_square(dot(gathered, own)) / lengths : 2;
     }
 
     Index start_frame(Index i) {
-        sums_.push_back({vec3(0), vec3(0), 0, i, no_index});
+        sums_.push_back({vec4(0), vec4(0), i, no_index});
         return count_of(sums_) - 1;
     }
 
@@ -164,15 +165,15 @@ private:
         // A limit near 0 could otherwise compare every corner of a huge star with every other.
         constexpr Index most_tries = 512;
         for (Index tries = 1;; frame = sums_[frame].next_of_kind, ++tries) {
-            const float cosine = turn_cosine(sums_[frame], i);
-            if (cosine > limit_cosine_)
+            const float turn = turn_of(sums_[frame], i);
+            if (turn > limit_)
                 return frame;
-            nearest = std::max(nearest, cosine);
+            nearest = std::max(nearest, turn);
             if (sums_[frame].next_of_kind == no_index || tries == most_tries)
                 break;
         }
         if (!explained_.empty())
-            explained_[i].turn = glm::degrees(angle_from_cosine(nearest));
+            explained_[i].turn = glm::degrees(angle_from_cosine(std::copysign(std::sqrt(std::abs(nearest)), nearest)));
         const Index started = start_frame(i);
         return sums_[frame].next_of_kind = started;
     }
@@ -181,7 +182,6 @@ private:
     bool add_sound_corners(Index* frame_of) {
         sums_.clear();
         first_frame_.assign(star_.size(), no_index);
-        const bool with_bitangent = sums_bitangent(in_.options);
         bool all_sound = true;
         for (Index i = 0; i < count_of(star_); ++i) {
             if (!face(i).sound()) {
@@ -189,11 +189,7 @@ private:
                 continue;
             }
             frame_of[i] = choose_frame(i);
-            Sum& sum = sums_[frame_of[i]];
-            sum.weight += batch(i).weight[lane(i)];
-            sum.tangent += batch(i).tangent[lane(i)];
-            if (with_bitangent)
-                sum.bitangent += batch(i).bitangent[lane(i)];
+            add(sums_[frame_of[i]], i);
         }
         return all_sound;
     }
@@ -233,27 +229,23 @@ private:
         for (Index i = 0; i < count_of(star_); ++i)
             frame_of[i] += count_of(frames);
         for (const Sum& sum : sums_) {
-            const Index founder = sum.founder;
-            frames.push_back(finish(sum, batch(founder).normal[lane(founder)], face(founder).hand, in_.options));
-            frames.back().fan = static_cast<std::uint8_t>(in_.options.split_fans ? kind_[founder] : 0);
+            frames.push_back(finished(sum));
+            frames.back().fan = static_cast<std::uint8_t>(in_.options.split_fans ? kind_[sum.founder] : 0);
         }
     }
 
     FrameInputs in_;
     std::span<const FaceMapping> faces_;
-    float limit_cosine_;
+    float limit_; ///< As `turn_of` gives it.
+    bool with_bitangent_;
     std::span<Contribution> explained_;
-
-    // For the block.
-    Array<CornerBatch> batches_;
-    Array<Index> goes_to_, comes_from_;
-    Array<FaceMapping> mappings_;
+    CornerAxes axes_; ///< Of the block.
 
     // For the star, whose corners start at `base_` in the block.
     std::span<const Index> star_;
     Index base_ = 0;
     Partition fans_;
-    Array<Index> kind_, alike_, first_frame_;
+    Array<Index> goes_to_, comes_from_, kind_, alike_, first_frame_;
     Array<Sum> sums_;
 };
 

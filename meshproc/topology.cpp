@@ -9,19 +9,34 @@
 namespace tbn {
 namespace {
 
-/// The object that uses each position, or `no_index`.
-Array<Index> find_owners(const Mesh& mesh, const Task& task) {
-    Array<Index> owner(mesh.positions.values.size());
-    std::ranges::fill(owner, no_index);
-    for_blocks(mesh.face_count(), task, [&](Index begin, Index end) {
-        const Index* position = mesh.positions.index.data();
-        Index* owners = owner.data();
-        each_face(mesh, begin, end, [=](Index face, Index object) {
-            for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
-                std::atomic_ref(owners[position[corner]]).store(object, std::memory_order_relaxed);
-        });
-    });
-    return owner;
+/// The corners are counted and then listed in a few long runs, each on its own thread, which keeps file order.
+struct Census {
+    Index run_length;                 ///< In faces.
+    Array<Index> owner;               ///< The object that uses each position, or `no_index`.
+    std::vector<Array<Index>> counts; ///< For each run, how many of its corners use each position.
+};
+
+Census count_corners(const Mesh& mesh, const Task& task) {
+    const Index faces = mesh.face_count();
+    const Index runs = faces < 4 * default_block ? 1 : std::min(thread_count(), Index{4});
+    Census census{std::max((faces + runs - 1) / runs, Index{1}), Array<Index>(mesh.positions.values.size()), {}};
+    std::ranges::fill(census.owner, no_index);
+    const auto count_run = [&](Index begin, Index end) {
+        Array<Index> counts(census.owner.size());
+        std::ranges::fill(counts, 0);
+        each_face(mesh, begin, end,
+                  [position = mesh.positions.index.data(), owners = census.owner.data(),
+                   count = counts.data()](Index face, Index object) {
+                      for (Index k = 0; k < 3; ++k) {
+                          const Index at = position[3 * face + k];
+                          ++count[at];
+                          std::atomic_ref(owners[at]).store(object, std::memory_order_relaxed);
+                      }
+                  });
+        return counts;
+    };
+    census.counts = map_blocks(faces, task, count_run, census.run_length);
+    return census;
 }
 
 std::uint32_t hash_of(vec3 position, Index object) {
@@ -75,57 +90,65 @@ Array<Index> find_first_equals(const Array<vec3>& positions, const Array<Index>&
     return first;
 }
 
-/// A counting sort of the corners by point. Each thread counts its own run of corners, which keeps file order.
-void list_stars(const Mesh& mesh, Index points, Topology& topology, const Task& task) {
-    const Index corners = mesh.corner_count();
-    const Index runs = corners < 16 * default_block ? 1 : std::min(thread_count(), Index{4});
-    const Index run_length = std::max((corners + runs - 1) / runs, Index{1});
-    const auto count_run = [&](Index begin, Index end) {
-        Array<Index> counts(points);
-        std::ranges::fill(counts, 0);
-        for (Index corner = begin; corner < end; ++corner)
-            ++counts[topology.point_of(mesh, corner)];
-        return counts;
-    };
-    std::vector<Array<Index>> cursors = map_blocks(corners, task, count_run, run_length);
+/// Turns each position's first equal into its point, and the counts into those of the points. Returns how many there
+/// are.
+Index number_points(Array<Index>& point, Census& census) {
+    Index points = 0;
+    for (Index i = 0; i < count_of(point); ++i) {
+        if (census.owner[i] == no_index) {
+            point[i] = no_index;
+            continue;
+        }
+        point[i] = point[i] == i ? points++ : point[point[i]];
+        if (point[i] != i) // A point's number is never above its position's, so that slot is done with.
+            for (Array<Index>& counts : census.counts)
+                counts[point[i]] += std::exchange(counts[i], 0);
+    }
+    return points;
+}
 
+/// A counting sort of the corners by point.
+void list_stars(const Mesh& mesh, Index points, Census& census, Topology& topology, const Task& task) {
     topology.star_start.resize(points + 1);
     Index total = 0;
     for (Index point = 0; point < points; ++point) {
         topology.star_start[point] = total;
-        for (Array<Index>& cursor : cursors)
+        for (Array<Index>& cursor : census.counts)
             total += std::exchange(cursor[point], total);
     }
     topology.star_start[points] = total;
 
-    topology.star_corners.resize(corners);
+    topology.star_corners.resize(mesh.corner_count());
     const auto fill_run = [&](Index begin, Index end) {
-        Index* cursor = cursors[begin / run_length].data();
-        for (Index corner = begin; corner < end; ++corner)
+        Index* cursor = census.counts[begin / census.run_length].data();
+        for (Index corner = 3 * begin; corner < 3 * end; ++corner)
             topology.star_corners[cursor[topology.point_of(mesh, corner)]++] = corner;
     };
-    for_blocks(corners, task, fill_run, run_length);
+    for_blocks(mesh.face_count(), task, fill_run, census.run_length);
+}
+
+float unit_scale_of(const Array<vec3>& positions, const Array<Index>& owner, const Task& task) {
+    const auto reach = [&](Index begin, Index end) {
+        vec3 most(0);
+        for (Index i = begin; i < end; ++i)
+            if (owner[i] != no_index)
+                most = glm::max(most, glm::abs(positions[i]));
+        return std::max({most.x, most.y, most.z});
+    };
+    float largest = 1e-30F;
+    for (const float most : map_blocks(count_of(positions), task, reach))
+        largest = std::max(largest, most);
+    return std::ldexp(1.0F, -std::ilogb(largest));
 }
 
 } // namespace
 
 Topology build_topology(const Mesh& mesh, const Task& task) {
-    const Array<Index> owner = find_owners(mesh, task);
+    Census census = count_corners(mesh, task);
     Topology topology;
-    Array<Index>& point = topology.point_of_position = find_first_equals(mesh.positions.values, owner, task);
-    Index points = 0;
-    vec3 reach(0);
-    for (Index i = 0; i < count_of(point); ++i) {
-        if (owner[i] == no_index) {
-            point[i] = no_index;
-            continue;
-        }
-        point[i] = point[i] == i ? points++ : point[point[i]];
-        reach = glm::max(reach, glm::abs(mesh.positions.values[i]));
-    }
-    const float largest = std::max({reach.x, reach.y, reach.z, 1e-30F});
-    topology.unit_scale = std::ldexp(1.0F, -std::ilogb(largest));
-    list_stars(mesh, points, topology, task);
+    topology.unit_scale = unit_scale_of(mesh.positions.values, census.owner, task);
+    topology.point_of_position = find_first_equals(mesh.positions.values, census.owner, task);
+    list_stars(mesh, number_points(topology.point_of_position, census), census, topology, task);
     return topology;
 }
 

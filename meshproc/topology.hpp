@@ -13,8 +13,10 @@ struct Topology {
     float unit_scale = 1;           ///< A power of two that brings the mesh near unit size, so that floats keep range.
 
     Index point_count() const { return count_of(star_start) - 1; }
-    std::span<const Index> star(Index point) const {
-        return {star_corners.data() + star_start[point], star_start[point + 1] - star_start[point]};
+    std::span<const Index> star(Index point) const { return stars(point, point + 1); }
+    /// The corners of the points from `first` up to `end`.
+    std::span<const Index> stars(Index first, Index end) const {
+        return {star_corners.data() + star_start[first], star_start[end] - star_start[first]};
     }
     /// One corner that lies on the point.
     Index first_corner(Index point) const { return star_corners[star_start[point]]; }

@@ -144,22 +144,16 @@ Texture make_texture(const Image& image, bool is_srgb) {
     return texture;
 }
 
-Target make_target(ivec2 size, GLenum format, int samples) {
+Target make_target(ivec2 size, GLenum format) {
     check_fits(size);
-    Target target{size, samples, {}, {}, {}};
-    samples = std::min(samples, limit(GL_MAX_SAMPLES));
-    const GLenum shape = samples > 0 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
-    glBindTexture(shape, target.color);
-    if (samples > 0) {
-        glTexImage2DMultisample(shape, samples, format, size.x, size.y, GL_TRUE);
-    } else {
-        glTexImage2D(shape, 0, static_cast<GLint>(format), size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-        glTexParameteri(shape, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    }
+    Target target{size, {}, {}, {}};
+    glBindTexture(GL_TEXTURE_2D, target.color);
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, GL_DEPTH_COMPONENT24, size.x, size.y);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.x, size.y);
     glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, shape, target.color, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.color, 0);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
     check_errors();
     return target;

@@ -71,12 +71,10 @@ Texture make_texture(const Image& image, bool is_srgb);
 /// Something to draw into, with depth.
 struct Target {
     ivec2 size{};
-    int samples = 0;
     Handle<Kind::framebuffer> framebuffer;
     Texture color;
     Handle<Kind::renderbuffer> depth;
 };
-/// `samples` is 0 for a target that can be read or sampled.
-Target make_target(ivec2 size, GLenum format, int samples);
+Target make_target(ivec2 size, GLenum format);
 
 } // namespace tbn::gl

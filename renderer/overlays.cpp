@@ -52,7 +52,7 @@ Segments seam_segments(const Pane& pane, Space space, Flags<Break> reasons) {
         const std::optional<Break> reason = shown_reason(seam.breaks, reasons);
         if (!reason)
             return;
-        const float width = *reason == Break::unsplit_mirror ? 4.5F : 3;
+        const float width = *reason == Break::unsplit_mirror ? 5 : 3.6F;
         const bool first_shown = pane.shows(face_of(seam.corner), space);
         if (first_shown)
             out.push_back(edge_segment(pane, space, seam.corner, palette::of(*reason), width));
@@ -124,11 +124,11 @@ Segments axis_segments(const Pane& pane, const Lens& lens, float axis_length, fl
         // Splits lie along lines and are what users look for, so they are thinned as a line is. A small mesh shows all.
         const float share = spacing / readable;
         const bool is_sparse = pane.frames->values.size() < 2 * std::size_t{pane.topology->point_count()};
-        const bool is_small = pane.frames->values.size() <= 2000;
+        const bool is_small = pane.frames->values.size() <= (lens.space == Space::uv ? 100U : 2000U);
         if (!is_small && lottery(point) >= (is_split && is_sparse ? share : share * share))
             return;
         const float pixels = std::clamp(0.42F * spacing, (is_small ? 0.3F : 0.5F) * readable, 2.5F * readable);
-        add_point_axes(out, pane, lens.space, point, pixels * pixel_length * axis_length, 1.6F);
+        add_point_axes(out, pane, lens.space, point, pixels * pixel_length * axis_length, 1.9F);
     });
 }
 

@@ -3,6 +3,7 @@
 #include "meshproc/memo.hpp"
 #include "meshproc/parallel.hpp"
 #include "renderer/gpu_mesh.hpp"
+#include "renderer/smoothing.hpp"
 #include "renderer/surface_values.hpp"
 #include "renderer/upload_cache.hpp"
 
@@ -61,22 +62,23 @@ void tidy_pixels(Image& image, bool has_transparency) {
 struct Renderer::State {
     gl::VertexArray mesh_array, empty_array;
     std::map<std::string, gl::Program> programs;
-    Memo<std::tuple<int, int, GLenum, int>, gl::Target> targets{6};
+    Memo<std::tuple<int, int, GLenum>, gl::Target> targets{4};
     UploadCache<gl::Buffer> vertices, values;
     UploadCache<GpuFaces> faces;
     UploadCache<gl::Table> face_colors;
     UploadCache<GpuWire> wires;
     UploadCache<GpuSegments> seams, borders;
     UploadCache<gl::Texture> textures;
-    bool anisotropic = false;
+    bool is_software = false;
+    GLsync submitted = nullptr;
 
     void drop_stale() {
         [](auto&... caches) { (caches.drop_stale(), ...); }(vertices, values, faces, face_colors, wires, seams, borders,
                                                             textures);
     }
 
-    Shared<gl::Target> target(ivec2 size, GLenum format, int samples) {
-        return targets.get({size.x, size.y, format, samples}, [&] { return gl::make_target(size, format, samples); });
+    Shared<gl::Target> target(ivec2 size, GLenum format) {
+        return targets.get({size.x, size.y, format}, [&] { return gl::make_target(size, format); });
     }
 
     const gl::Program& use(std::string_view name, const std::string& defines, const Drawing& drawing,
@@ -104,7 +106,7 @@ struct Renderer::State {
         glBindTexture(GL_TEXTURE_2D, texture);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[static_cast<std::size_t>(map.binding.wrap_u)]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[static_cast<std::size_t>(map.binding.wrap_v)]);
-        if (anisotropic)
+        if (GLAD_GL_EXT_texture_filter_anisotropic != 0 && !is_software) // There it costs many times as much.
             glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
         bind(unit, GL_TEXTURE_2D, texture);
         return true;
@@ -135,6 +137,15 @@ struct Renderer::State {
         gl::set(program, "face_colors", face_unit);
         gl::set(program, "chart_colors", chart_unit);
         gl::set(program, "other_normals", other_unit);
+    }
+
+    /// Starts on what was submitted, and waits for what had been at the last call.
+    void let_driver_catch_up() {
+        GLsync earlier = std::exchange(submitted, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+        glFlush();
+        if (earlier != nullptr)
+            glClientWaitSync(earlier, 0, GL_TIMEOUT_IGNORED);
+        glDeleteSync(earlier);
     }
 
     void draw_surface(const Drawing& drawing, const Lens& lens, const Pane& pane, Output output) {
@@ -181,9 +192,16 @@ struct Renderer::State {
             set_look(program, view, lens);
             gl::set(program, "texel_scale",
                     vec2(1, pane.decoding.green == Green::down ? -1 : 1) * normal_map.binding.strength);
-            gl::set(program, "first_face", static_cast<int>(batch.first));
-            glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * batch.count), GL_UNSIGNED_INT,
-                           reinterpret_cast<const void*>(std::size_t{batch.first} * 3 * sizeof(Index)));
+            // Software GL holds a whole call's triangles in memory, and meanwhile keeps the window's own drawing
+            // waiting.
+            const Index most = is_software ? 1 << 16 : batch.count;
+            for (Index first = batch.first, end = first + batch.count; first < end; first += most) {
+                if (first != batch.first)
+                    let_driver_catch_up();
+                gl::set(program, "first_face", static_cast<int>(first));
+                glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * std::min(most, end - first)), GL_UNSIGNED_INT,
+                               reinterpret_cast<const void*>(std::size_t{first} * 3 * sizeof(Index)));
+            }
         }
     }
 
@@ -262,15 +280,16 @@ struct Renderer::State {
 };
 
 Renderer::Renderer() : state_(std::make_unique<State>()) {
-    // Software drivers offer it too, at many times the cost.
-    state_->anisotropic = GLAD_GL_EXT_texture_filter_anisotropic != 0 && name().find("pipe") == std::string::npos;
+    state_->is_software = name().find("pipe") != std::string::npos;
     glActiveTexture(GL_TEXTURE0 + upload_unit);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glPolygonOffset(1.5F, 2);
     glDisable(GL_DITHER);
 }
 
-Renderer::~Renderer() = default;
+Renderer::~Renderer() {
+    glDeleteSync(state_->submitted);
+}
 
 std::string Renderer::name() const {
     return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
@@ -288,30 +307,24 @@ Image Renderer::draw(const Drawing& drawing) {
 
     Shared<gl::Target> other_normals;
     if (drawing.against != nullptr) {
-        other_normals = state.target(size, GL_RGBA32F, 0);
+        other_normals = state.target(size, GL_RGBA32F);
         begin(*other_normals, vec4(0));
         state.draw_surface(drawing, lens, *drawing.against, Output::raw_normal);
         bind(other_unit, GL_TEXTURE_2D, other_normals->color);
     }
-    // A difference and a bake must come from one sample at the middle of each pixel.
-    const bool exact = drawing.against != nullptr || (view.space == Space::uv && view.bare);
-    const bool smooth = !exact && !drawing.draft && std::int64_t{size.x} * size.y <= 1 << 25;
-    const Shared<gl::Target> plain = state.target(size, GL_RGBA8, 0);
-    const Shared<gl::Target> drawn = smooth ? state.target(size, GL_RGBA8, 4) : plain;
+    const Shared<gl::Target> drawn = state.target(size, GL_RGBA8);
     begin(*drawn, view.bare ? vec4(0) : vec4(as_floats(palette::backdrop), 1));
     if (view.space == Space::uv && !view.bare)
         state.draw_backdrop(drawing, lens);
     state.draw_surface(drawing, lens, drawing.pane, drawing.against != nullptr ? Output::difference : Output::mode);
     state.draw_overlays(drawing, lens);
 
-    if (smooth) {
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, plain->framebuffer);
-        glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, plain->framebuffer);
-    }
     Image image = make_image(size.x, size.y);
     glReadPixels(0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes.data());
     gl::check_errors();
+    // A bare layout is used as a bake, so each pixel must stay the sample at its middle.
+    if (!drawing.draft && !(view.space == Space::uv && view.bare))
+        smooth_edges(image);
     tidy_pixels(image, view.bare);
     return image;
 }

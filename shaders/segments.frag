@@ -1,5 +1,5 @@
 flat in vec4 v_color;
-flat in float v_core;
+flat in vec2 v_reach;
 noperspective in vec2 v_offset;
 
 uniform float opacity;
@@ -7,6 +7,7 @@ uniform float opacity;
 out vec4 pixel;
 
 void main() {
-    float outline = clamp(max(abs(v_offset.x), abs(v_offset.y)) - v_core + 0.3, 0.0, 1.0);
-    pixel = vec4(v_color.rgb * (1.0 - 0.85 * outline), v_color.a * opacity);
+    vec2 inside = clamp(v_reach + 0.5 - length(v_offset), 0.0, 1.0);
+    float core = inside.y > 0.0 ? min(inside.x / inside.y, 1.0) : 0.0;
+    pixel = vec4(v_color.rgb * (0.15 + 0.85 * core), v_color.a * opacity * inside.y);
 }

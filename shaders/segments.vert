@@ -7,7 +7,7 @@ uniform vec2 picture_size;
 uniform float pixel_scale;
 
 flat out vec4 v_color;
-flat out float v_core; // Half the width of what lies inside the outline, in pixels.
+flat out vec2 v_reach; // Half the width of what lies inside the outline, and of the whole, in pixels.
 noperspective out vec2 v_offset; // From the middle line, or from a dot's centre.
 
 vec4 project(uvec3 bits) {
@@ -42,11 +42,11 @@ void main() {
 
     float width = uintBitsToFloat(second.w);
     float half_width = 0.5 * width * pixel_scale;
-    vec2 offset = vec2((at_end ? 1.0 : -1.0) * (is_dot ? 1.0 : 0.3), side) * half_width;
+    vec2 offset = vec2((at_end ? 1.0 : -1.0) * (is_dot ? 1.0 : 0.25), side) * (half_width + 0.5);
     gl_Position = at_end ? to : from;
     gl_Position.xy += (along * offset.x + vec2(-along.y, along.x) * offset.y) * 2.0 / picture_size * gl_Position.w;
 
     v_color = vec4(first.wwww >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
-    v_core = width >= 3.0 ? half_width - 0.6 * pixel_scale : 2.0 * width * pixel_scale;
+    v_reach = vec2(width >= 3.0 ? half_width - 0.6 * pixel_scale : half_width + 2.0, half_width);
     v_offset = is_dot ? offset : vec2(0.0, offset.y);
 }

@@ -59,7 +59,7 @@ Diagnosis diagnose(Analyzer& analyzer, const Recipe& recipe, const Textures& nor
     // These are timed as stages of their own.
     const Shared<Frames> frames = analyzer.frames(recipe, task);
     const Shared<Edges> edges = analyzer.edges(recipe.diagonal, task);
-    const StageTimer timer(analyzer.timings, "diagnose");
+    const StageTimer timer(analyzer.timings, "findings");
     const Survey survey(analyzer, recipe, normal_maps, task);
     Findings findings = analyzer.model()->repairs;
     findings.insert(findings.end(), earlier.begin(), earlier.end());

@@ -121,7 +121,7 @@ void report_verdict(Case& map, const SeamTable& table, const SeamVerdict& verdic
     const auto report = [&](const EdgeErrors& right, const EdgeErrors& wrong, Finding finding) {
         const std::vector<Index> edges = telling_edges(table, right, wrong);
         finding.message +=
-            fmt::format(" Read that way, its seams close to {:.1f} degrees instead of {:.1f}, and {} of "
+            fmt::format(" Read correctly, its seams close to {:.1f} degrees instead of {:.1f}, and {} of "
                         "{} measured improve.",
                         mean_error(right), mean_error(wrong), edges.size(), counted(table.edges.size(), "edge"));
         report_corners(map.findings, std::span(edges).first(std::min(edges.size(), Finding::max_faces)),

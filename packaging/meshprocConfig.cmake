@@ -1,0 +1,10 @@
+# Defines meshproc::meshproc, and its halves meshproc::core and meshproc::io. They are static, so this finds what they link.
+include(CMakeFindDependencyMacro)
+foreach(package embree FastFloat fmt glm nlohmann_json PkgConfig simdjson TBB TinyGLTF)
+  find_dependency(${package})
+endforeach()
+find_dependency(ICU COMPONENTS uc)
+foreach(module spng stb tinyobjloader)
+  pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
+endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/meshprocTargets.cmake)
