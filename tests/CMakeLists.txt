@@ -23,6 +23,7 @@ add_suite(io meshproc_io)
 add_suite(diagnose meshproc_io)
 add_subdirectory(fuzz)
 
+add_suite(render app)
 add_suite(cli app)
 add_suite(ui app)
 target_link_libraries(saved_view_fuzz_entry PUBLIC app)

@@ -218,6 +218,32 @@ TEST(FrameProperties, ThreadCountChangesNoBit) {
     }
 }
 
+TEST(Frames, DoNotDependOnHowEqualValuesAreIndexed) {
+    // With a value of its own on each corner, no star takes the short way.
+    const auto unshare = []<class T>(Attribute<T>& attribute) {
+        Attribute<T> own;
+        for (Index corner = 0; corner < count_of(attribute.index); ++corner) {
+            own.index.push_back(corner);
+            own.values.push_back(attribute[corner]);
+        }
+        attribute = own;
+    };
+    std::vector<Mesh> meshes{torus(2, 1, 12), sphere(1, 8), cross_cube()};
+    for (unsigned seed = 0; seed < 20; ++seed)
+        meshes.push_back(random_soup(seed, 10 + 3 * seed));
+    // Two closed fans that touch at one point and share its normal and UV.
+    meshes.push_back(make_mesh({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-1, -1, 0}, {0, 2, 1}, {-2, 0, 1}, {2, -2, 1}},
+                               {0, 1, 2, 0, 2, 3, 0, 3, 1, 0, 4, 5, 0, 5, 6, 0, 6, 4}, {{0, 0}, {1, 0}, {0, 1}, {-1, -1}},
+                               {0, 1, 2, 0, 2, 3, 0, 3, 1, 0, 1, 2, 0, 2, 3, 0, 3, 1}));
+    for (const Mesh& mesh : meshes)
+        for (const Preset preset : computed_presets) {
+            Mesh unshared = mesh;
+            unshare(unshared.uvs);
+            const Pipeline pipeline{.tangents = preset, .split_uv_seams = true};
+            EXPECT_TRUE(process(unshared, pipeline).frames == process(mesh, pipeline).frames) << name_of(preset);
+        }
+}
+
 TEST(Analyzer, ReusesStagesAndStopsWhenAsked) {
     Analyzer analyzer(as_model(torus(2, 1, 64)));
     const Recipe recipe = recipe_for(*analyzer.model(), {});
