@@ -156,6 +156,13 @@ std::string error_as_json(const std::string& file, const std::string& message) {
     return one_line({{"file", file}, {"error", message}});
 }
 
+std::string all_clear(const Diagnosis& diagnosis) {
+    return fmt::format("Nothing is wrong with this model's {} If it looks wrong in your engine, look at the engine's "
+                       "import settings and shader.",
+                       diagnosis.maps.empty() ? "frames or UVs. No normal map file is in use, so none was checked."
+                                              : "frames, UVs or normal maps.");
+}
+
 bool is_clean(const Diagnosis& diagnosis) {
     return std::ranges::all_of(diagnosis.findings,
                                [](const Finding& finding) { return finding.severity == Severity::note; });
@@ -188,7 +195,7 @@ std::string as_text(const Report& report, std::size_t ignored) {
     }
     if (ignored > 0)
         return text + fmt::format("  {} ignored\n", several(ignored, "finding"));
-    return text + (is_clean(report.diagnosis) ? wrapped(all_clear, 2) : "");
+    return text + (is_clean(report.diagnosis) ? wrapped(all_clear(report.diagnosis), 2) : "");
 }
 
 std::string as_markdown(Report report, Settings settings) {

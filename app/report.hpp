@@ -37,9 +37,7 @@ std::string error_as_json(const std::string& file, const std::string& message);
 std::string as_text(const Report& report, std::size_t ignored = 0);
 
 /// What to say of a model with no error or warning.
-inline constexpr const char* all_clear =
-    "Nothing is wrong with this model's frames, UVs or normal maps. If it looks wrong in your engine, "
-    "look at the engine's import settings and shader.";
+std::string all_clear(const Diagnosis& diagnosis);
 bool is_clean(const Diagnosis& diagnosis);
 
 /// The report for an issue tracker, with the command that draws the view. It names no directory.

@@ -12,6 +12,9 @@
 
 namespace tbn {
 
+/// Samples share a cache folder, which is no place to show, to search or to save to.
+bool is_sample(const std::filesystem::path& file);
+
 class Viewer {
 public:
     Viewer(ContextMaker make_context, std::function<void()> wake);

@@ -1,5 +1,6 @@
 // How the viewer opens models, images and saved views, and reloads them.
 
+#include "app/folders.hpp"
 #include "app/viewer.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/image_file.hpp"
@@ -11,6 +12,10 @@ namespace tbn {
 
 namespace fs = std::filesystem;
 
+bool is_sample(const fs::path& file) {
+    return file.string().starts_with(cache_folder().string());
+}
+
 struct Viewer::Loaded {
     std::shared_ptr<Document> document;
     Shared<Scene> scene;
@@ -18,8 +23,9 @@ struct Viewer::Loaded {
     std::vector<fs::path> suggested_maps;
     bool ends_with_line_end = false;
 
-    Loaded(const Start& start, const Task& task)
-        : document(open_document(start, task)), suggested_maps(suggest_normal_maps(document->model())) {
+    Loaded(const Start& start, const Task& task) : document(open_document(start, task)) {
+        if (!is_sample(start.model))
+            suggested_maps = suggest_normal_maps(document->model());
         const InputFile file(start.model);
         std::array<char, 1> last{};
         file.read(file.size() - 1, last);

@@ -115,6 +115,8 @@ public:
         ImGui::NewFrame();
         ui::draw(ui_);
         ImGui::Render();
+        if (!input.empty()) // Showing a frame is what takes the time.
+            return true;
 
         Viewer& viewer = ui_.viewer;
         if (viewer.painter.picture() != uploaded_) {
@@ -169,10 +171,8 @@ void run_until_closed(GLFWwindow* window, ui::Ui& ui) {
     for (int quiet_frames = 0; glfwWindowShouldClose(window) == GLFW_FALSE && !ui.wants_quit;) {
         const bool has_input = !input.empty();
         quiet_frames = presenter.frame(input) || has_input ? 0 : quiet_frames + 1;
-        if (!input.empty()) {
-            glfwPollEvents();
+        if (!input.empty())
             continue;
-        }
         if (quiet_frames < frames_to_settle || ui.is_animating) {
             glfwWaitEventsTimeout(quiet_frames == 0 ? 0.001 : 0.008);
             continue;

@@ -27,5 +27,5 @@ add_suite(render app)
 add_suite(cli app)
 add_suite(ui app)
 target_link_libraries(saved_view_fuzz_entry PUBLIC app)
-add_test(NAME window COMMAND xvfb-run --auto-servernum --server-args "-screen 0 1280x720x24"
+add_test(NAME window COMMAND xvfb-run --auto-servernum --server-args "-noreset -screen 0 1280x720x24"
                              ${CMAKE_CURRENT_SOURCE_DIR}/window/smoke.sh $<TARGET_FILE:tbnscope>)

@@ -2,7 +2,6 @@
 
 #include "app/report.hpp"
 #include "app/selection.hpp"
-#include "app/ui/browser.hpp"
 #include "app/ui/dialogs.hpp"
 #include "app/ui/widgets.hpp"
 #include "meshproc/io/text.hpp"

@@ -172,10 +172,6 @@ struct Browser : std::enable_shared_from_this<Browser> {
 
 } // namespace
 
-bool is_sample(const fs::path& file) {
-    return file.string().starts_with(cache_folder().string());
-}
-
 void ask_for_file(Ui& ui, FileQuestion question) {
     const std::vector<fs::path>& recent = ui.viewer.preferences.recent;
     const fs::path near = ui.viewer.scene() ? fs::absolute(ui.viewer.scene()->model->path)

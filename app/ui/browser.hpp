@@ -14,9 +14,6 @@ struct FileQuestion {
     std::function<void(Ui&)> on_cancel{};
 };
 
-/// Samples lie in the cache folder, which is no place to show or to save to.
-bool is_sample(const std::filesystem::path& file);
-
 /// Opens the file browser.
 void ask_for_file(Ui& ui, FileQuestion question);
 

@@ -3,6 +3,7 @@
 #include "app/report.hpp"
 #include "app/selection.hpp"
 #include "app/ui/dialogs.hpp"
+#include "app/ui/setting_widgets.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/words.hpp"
 
@@ -46,8 +47,11 @@ void finding_buttons(Ui& ui, const Finding& finding) {
     Settings& settings = ui.viewer.settings;
     if (!finding.cure.empty()) {
         if (button(ui, "before-after", "Before and after",
-                   fmt::format("Shows it as it is, beside how it looks with {}.", cure_text(finding.cure)), true))
+                   fmt::format("Shows it as it is, beside how it looks with {}.", cure_text(finding.cure)), true)) {
             show_beside(settings, finding.cure);
+            if (finding.blame == Blame::texture) // These would cover the very seams that are to be compared.
+                settings.view.overlays = {};
+        }
         // A fault that undoes the map's own shows the cure, but no engine has such a switch.
         const bool can_apply = cured(settings.a, finding.cure).fault == settings.a.fault;
         if (can_apply)
@@ -75,15 +79,28 @@ void finding_buttons(Ui& ui, const Finding& finding) {
         export_spot(ui, finding.id);
 }
 
+void offer_maps(Ui& ui, const Scene& scene) {
+    const auto is_file = [](const Texture& map) { return map.image && map.origin == Texture::Origin::file; };
+    if (ui.viewer.suggested_maps().empty() || std::ranges::any_of(*scene.a.pane.normal_maps, is_file))
+        return;
+    text(ui, "Is one of these its normal map?", colors::accent);
+    const std::vector<std::filesystem::path>& maps = ui.viewer.suggested_maps();
+    for (std::size_t i = 0; i < std::min<std::size_t>(maps.size(), 3); ++i)
+        if (row(ui, fmt::format("suggestion:{}", i), {maps[i].filename().string(), "use", colors::accent},
+                "Binds this image as the normal map of all materials."))
+            assign(ui, find_setting("normal-map"), maps[i].string());
+}
+
 void draw_finding_list(Ui& ui, const Scene& scene) {
     const Selection selection = ui.viewer.settings.selection;
     const std::vector<Finding>& findings = scene.diagnosis->findings;
     if (is_clean(*scene.diagnosis)) {
-        paragraph(ui, all_clear);
+        paragraph(ui, all_clear(*scene.diagnosis));
         if (button(ui, "show-faults", "Which looks like my engine?",
                    "Shows the model under each classic shader mistake."))
             ui.viewer.settings.compare = Compare::faults;
     }
+    offer_maps(ui, scene);
     const Finding* unfolded = selected_finding(scene, selection);
     if (unfolded == nullptr && !selection.is_element() && !is_clean(*scene.diagnosis))
         unfolded = findings.data();

@@ -62,18 +62,6 @@ void pipeline_tabs(Ui& ui) {
     }
 }
 
-void offer_maps(Ui& ui, const Scene& scene) {
-    const auto is_file = [](const Texture& map) { return map.image && map.origin == Texture::Origin::file; };
-    if (ui.viewer.suggested_maps().empty() || std::ranges::any_of(*scene.a.pane.normal_maps, is_file))
-        return;
-    text(ui, "Normal maps near the model", colors::quiet);
-    const std::vector<std::filesystem::path>& maps = ui.viewer.suggested_maps();
-    for (std::size_t i = 0; i < std::min<std::size_t>(maps.size(), 3); ++i)
-        if (row(ui, fmt::format("suggestion:{}", i), {maps[i].filename().string(), "use", colors::accent},
-                "Binds this image as the normal map of all materials."))
-            assign(ui, find_setting("normal-map"), maps[i].string());
-}
-
 void draw_pipeline(Ui& ui) {
     const Shared<Scene> scene = ui.viewer.scene();
     ui.edits_b &= compares_with_b(ui.viewer.settings.compare);
@@ -104,8 +92,6 @@ void draw_pipeline(Ui& ui) {
         setting_widget(ui, setting.name);
         if (name == "tangents" && asked == Preset::automatic && variant != nullptr)
             paragraph(ui, fmt::format("{}: {}.", name_of(preset), variant->recipe.reason), colors::quiet);
-        if (setting.name == "normal-map")
-            offer_maps(ui, *scene);
     }
 }
 

@@ -99,7 +99,7 @@ void draw_status(Ui& ui) {
     const float room = ImGui::GetContentRegionAvail().x - progress_width;
     const float start = ImGui::GetCursorPosX();
     ImGui::AlignTextToFramePadding();
-    std::string words = "No model is open";
+    std::string words = activity != nullptr ? "Opening…" : "No model is open";
     if (const Shared<Scene>& scene = ui.viewer.scene()) {
         const auto took = [&](const char* stage) {
             return ui.viewer.timings().contains(stage) ? ui.viewer.timings().at(stage) : 0;

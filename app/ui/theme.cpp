@@ -1,7 +1,5 @@
 #include "app/ui/theme.hpp"
 
-#include "app/fonts.hpp"
-
 #include <algorithm>
 
 namespace tbn::ui {
@@ -33,18 +31,38 @@ void apply_theme(float scale) {
                         ImGuiCol_Border, ImGuiCol_ScrollbarGrab});
     set(colors::chosen, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
                          ImGuiCol_PlotHistogram});
-    set(rgb(0x4279B5), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    set(rgb(0x4279B5, 170), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}); // The number lies over it.
     set(rgb(0, 0), {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
     set(rgb(0, 120), {ImGuiCol_ModalWindowDimBg});
+}
+
+Typefaces::Typefaces(Inbox& inbox) : inbox_(inbox), wanted_{U'…', U'−'}, finder_(inbox) {
+    for (const char32_t character : wanted_)
+        found_[character] = {own_font(false), own_font(true)};
 }
 
 void Typefaces::note(std::string_view text) {
     if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; }))
         return;
     constexpr std::size_t most_characters = 4000; // Keeps the atlas within any driver's texture size.
+    std::u32string unknown;
     for (const char32_t character : characters_of(text))
-        if (character > 0xFF && character <= IM_UNICODE_CODEPOINT_MAX && wanted_.size() < most_characters)
-            stale_ |= wanted_.insert(character).second;
+        if (character > 0xFF && character <= IM_UNICODE_CODEPOINT_MAX && wanted_.size() < most_characters &&
+            wanted_.insert(character).second)
+            unknown += character;
+    if (unknown.empty())
+        return;
+    const auto search = [this, unknown](const Task& task) {
+        Fonts fonts;
+        for (const char32_t character : unknown)
+            fonts[character] = {font_for(character, false), font_for(character, true)};
+        const auto learn = [this, fonts] {
+            found_.insert(fonts.begin(), fonts.end());
+            stale_ = true;
+        };
+        inbox_.send(learn, task.stop);
+    };
+    finder_.enqueue(search, [](const std::string&) {});
 }
 
 bool Typefaces::refresh(float scale) {
@@ -55,10 +73,10 @@ bool Typefaces::refresh(float scale) {
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     atlas.Clear();
     ranges_.clear();
-    const auto add = [&](float size, bool is_bold, const std::set<char32_t>& characters) {
+    const auto add = [&](float size, bool is_bold, const Fonts& characters) {
         std::vector<std::pair<FontFile, std::vector<ImWchar>>> by_font{{own_font(is_bold), {0x20, 0xFF}}};
-        for (const char32_t character : characters) {
-            const FontFile font = font_for(character, is_bold);
+        for (const auto& [character, fonts] : characters) {
+            const FontFile font = fonts[is_bold ? 1 : 0];
             auto found = std::ranges::find_if(by_font, [&](const auto& entry) { return entry.first == font; });
             if (found == by_font.end())
                 found = by_font.insert(found, {font, {}});
@@ -79,8 +97,8 @@ bool Typefaces::refresh(float scale) {
         }
         return merged;
     };
-    add(16, false, wanted_);
-    bold = add(16, true, wanted_);
+    add(16, false, found_);
+    bold = add(16, true, found_);
     title = add(34, true, {});
     return true;
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "app/fonts.hpp"
+#include "app/worker.hpp"
 #include "renderer/palette.hpp"
 
 #include <imgui.h>
 
+#include <map>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -35,20 +38,28 @@ void apply_theme(float scale);
 /// The interface's fonts. They hold only the characters that have been shown, which can be of any script.
 class Typefaces {
 public:
-    /// Asks for the text's characters, from the next frame on.
+    explicit Typefaces(Inbox& inbox);
+
+    /// Asks for the text's characters. They appear once a font has been found for them.
     void note(std::string_view text);
     /// Call it between frames. Returns whether the fonts were rebuilt.
     bool refresh(float scale);
     bool is_stale() const { return stale_; }
+    bool is_searching() const { return finder_.busy(); }
 
     ImFont* bold = nullptr;
     ImFont* title = nullptr;
 
 private:
-    std::set<char32_t> wanted_{U'…', U'−'};
+    using Fonts = std::map<char32_t, std::array<FontFile, 2>>; ///< Regular and bold.
+
+    Inbox& inbox_;
+    std::set<char32_t> wanted_;
+    Fonts found_;
     std::vector<std::vector<ImWchar>> ranges_; ///< ImGui keeps pointers into these.
     float scale_ = 0;
     bool stale_ = true;
+    Worker finder_; ///< The first search of the machine's fonts can take seconds.
 };
 
 } // namespace tbn::ui

@@ -48,7 +48,7 @@ struct Ui {
     // Shared with whoever hosts the interface.
     float display_scale = 1;
     ImTextureID picture{};
-    Typefaces type;
+    Typefaces type{viewer.inbox};
     bool needs_redraw = true;
     bool wants_quit = false;
     bool is_animating = false;                        ///< Draw again soon, even with no input.

@@ -11,6 +11,11 @@ using Kind = Gesture::Kind;
 
 constexpr float pick_reach = 9;
 
+/// A screenshot of the window needs a picture that stands still.
+bool is_turning(const Ui& ui) {
+    return ui.viewer.settings.turntable != 0 && !ui.window_screenshot;
+}
+
 struct Pointer {
     vec2 at;          ///< In the viewport.
     const Cell* cell; ///< Under it, or null.
@@ -127,7 +132,7 @@ void draw_hover(const Ui& ui, const Scene& scene, const Cell& cell) {
 void advance_camera(Ui& ui, const Layout& layout) {
     View& view = ui.viewer.settings.view;
     const float seconds = std::min(ImGui::GetIO().DeltaTime, 0.1F);
-    if (ui.viewer.settings.turntable != 0 && ui.gesture.kind == Kind::none)
+    if (is_turning(ui) && ui.gesture.kind == Kind::none)
         view.camera.yaw = std::remainder(view.camera.yaw + ui.viewer.settings.turntable * seconds, 360.0F);
     if (!ui.flight)
         return;
@@ -151,8 +156,7 @@ void advance_camera(Ui& ui, const Layout& layout) {
 } // namespace
 
 bool is_moving(const Ui& ui) {
-    return ui.gesture.has_moved || ui.flight || ui.viewer.settings.turntable != 0 ||
-           ImGui::GetTime() - ui.last_wheel_time < 0.25;
+    return ui.gesture.has_moved || ui.flight || is_turning(ui) || ImGui::GetTime() - ui.last_wheel_time < 0.25;
 }
 
 void fly_to(Ui& ui, const View& view) {

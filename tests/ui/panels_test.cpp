@@ -147,6 +147,25 @@ TEST_F(Panels, AFindingIsShownComparedAndRepaired) {
     EXPECT_TRUE(read_text("crate_normal.png") == original);
 }
 
+TEST_F(Panels, ALooseMapIsOfferedButNotToASample) {
+    write("crate.mtl", "newmtl crate\n");
+    drop({"crate.obj"});
+    EXPECT_FALSE(shows("finding=green-flipped"));
+    click("suggestion:0");
+    EXPECT_TRUE(shows("finding=green-flipped"));
+    for (const char* title : {"Crate", "Teapot"}) { // The crate's map is then beside the teapot.
+        viewer.open_sample(*std::ranges::find(samples(), title, &Sample::title));
+        settle();
+        EXPECT_FALSE(shows("suggestion:0"));
+    }
+}
+
+TEST_F(Panels, ANameInAnotherScriptGetsItsLetters) {
+    EXPECT_EQ(ui.type.bold->FindGlyphNoFallback(U'Ж'), nullptr);
+    drop({write("Жук.obj", triangle_obj)});
+    EXPECT_NE(ui.type.bold->FindGlyphNoFallback(U'Ж'), nullptr);
+}
+
 TEST_F(Panels, ACureThatIsAFaultCannotBeApplied) {
     ASSERT_RUNS("convert", "crate.obj", "--green", "down", "--b-green", "up", "-o", "right.png");
     Image map = image_at("right.png");
