@@ -24,16 +24,18 @@ bool has_outline(const FontFile& font, char32_t character) {
 
 /// The path and index of the machine's best font for the character, or an empty path.
 std::pair<std::string, int> match_font(char32_t character) {
+    static const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config(FcInitLoadConfigAndFonts(),
+                                                                              FcConfigDestroy);
     using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
     const std::unique_ptr<FcCharSet, decltype(&FcCharSetDestroy)> wanted(FcCharSetCreate(), FcCharSetDestroy);
     FcCharSetAddChar(wanted.get(), character);
     const Pattern pattern(FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif:outline=true:color=false")),
                           FcPatternDestroy);
     FcPatternAddCharSet(pattern.get(), FC_CHARSET, wanted.get());
-    FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
+    FcConfigSubstitute(config.get(), pattern.get(), FcMatchPattern);
     FcDefaultSubstitute(pattern.get());
     FcResult result{};
-    const Pattern match(FcFontMatch(nullptr, pattern.get(), &result), FcPatternDestroy);
+    const Pattern match(FcFontMatch(config.get(), pattern.get(), &result), FcPatternDestroy);
     FcChar8* path = nullptr;
     int index = 0;
     if (!match || FcPatternGetString(match.get(), FC_FILE, 0, &path) != FcResultMatch)

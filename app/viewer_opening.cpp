@@ -95,6 +95,24 @@ Settings carried_over(const Settings& old) {
     return settings;
 }
 
+/// A model may have lost what the settings name, and the commands would refuse a view that still names it.
+void forget_what_is_gone(Settings& settings, const Model& model) {
+    const auto has = [](const auto& list) {
+        std::set<std::string_view> names;
+        for (const auto& entry : list)
+            names.insert(entry.name);
+        return [names = std::move(names)](std::string_view name) { return names.contains(name); };
+    };
+    const auto has_object = has(model.mesh.objects);
+    const auto has_part = has(model.parts);
+    std::erase_if(settings.hidden, [&](const std::string& name) { return !has_object(name) && !has_part(name); });
+    std::erase_if(settings.moves, [&](const auto& move) { return !has_object(move.first); });
+    if (!has(model.bones)(settings.view.bone))
+        settings.view.bone.clear();
+    if (settings.selection.is_element() && settings.selection.corner >= model.mesh.corner_count())
+        settings.selection = {};
+}
+
 /// A text model that was cut short often still parses, and a cut image is only a finding. Returns why the files seem
 /// half-written, or nothing.
 std::string sign_of_cut(const Scene& before, const Scene& now) {
@@ -127,6 +145,7 @@ void Viewer::adopt(const Loaded& loaded) {
     loaded_up_ = loaded.settings.up;
     suggested_maps_ = loaded.suggested_maps;
     ended_with_line_end_ = loaded.ends_with_line_end;
+    forget_what_is_gone(settings, *scene_->model);
     requested_.reset();
     settled_ = settings;
 }
@@ -136,6 +155,8 @@ void Viewer::open_model(const Start& start, bool usual_overlays) {
         Loaded loaded(start, task);
         const Model& model = loaded.document->model();
         Settings chosen = start.settings;
+        if (!start.reopened)
+            check_names(chosen, model);
         if (usual_overlays) {
             chosen.view.overlays.set(Overlay::seams);
             chosen.view.overlays.set(Overlay::axes, model.mesh.face_count() <= most_faces_for_axes);

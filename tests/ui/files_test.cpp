@@ -186,6 +186,16 @@ TEST_F(Files, AChangedFileReloadsAndAHalfWrittenOneDoesNot) {
     EXPECT_EQ(dialog(), "");
 }
 
+TEST_F(Files, AViewStillOpensAfterTheModelLostWhatItNamed) {
+    drop({write("mine.obj", "o kept\n" + triangle_obj + "o gone\nf 3/3 2/2 1/1\n")});
+    settings = with_assignments(
+        settings, {{"hide", {"gone"}}, {"transform", {"gone=1,0,0", "kept=0,1,0"}}, {"select", {"face:1"}}});
+    notice_after_writing("mine.obj", "o kept\n" + triangle_obj);
+    EXPECT_TRUE(settings.moves.contains("kept"));
+    press("F12");
+    ASSERT_RUNS("shot", "--from", "tbnscope-mine.png", "-o", "again.png");
+}
+
 using Startup = Sandbox;
 
 TEST_F(Startup, DamagedPreferencesDoNoHarm) {

@@ -31,8 +31,7 @@ protected:
     vec2 anywhere() { return screen * vec2{below(1000), below(1000)} / 1000.0F; }
 
     void use_a_control() {
-        const auto& [key, rect] = any_of(ui.rects);
-        const vec2 at = center_of(key);
+        const vec2 at = ui.rects.empty() ? anywhere() : center_of(any_of(ui.rects).first); // A tiny window has none.
         if (may_press(at))
             drag(at, below(8) == 0 ? anywhere() : at);
     }
