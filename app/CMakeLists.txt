@@ -9,7 +9,7 @@ find_path(INTER_FONTS Inter-Regular.otf PATHS /usr/share/fonts /usr/local/share/
           PATH_SUFFIXES opentype/inter inter rsms-inter-fonts REQUIRED)
 
 # A library and a tiny main, so that tests drive the real thing.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ui/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(app STATIC ${sources})
 target_compile_definitions(app PUBLIC TBNSCOPE_VERSION="${PROJECT_VERSION}" PRIVATE GLFW_INCLUDE_NONE)
@@ -20,7 +20,7 @@ target_link_libraries(app
           PkgConfig::stb PkgConfig::xxhash)
 target_precompile_headers(app PRIVATE ${common_headers})
 # Most of this folder waits for people, so a quick build matters more there than quick code.
-set(hot_sources canvas.cpp document.cpp legends.cpp selection.cpp)
+set(hot_sources document/document.cpp picture/canvas.cpp picture/legends.cpp picture/selection.cpp)
 list(TRANSFORM hot_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM sources ${hot_sources})
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

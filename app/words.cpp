@@ -6,14 +6,6 @@
 
 namespace tbn {
 
-std::string with_commas(std::size_t number) {
-    return fmt::to_string(fmt::group_digits(number));
-}
-
-std::string several(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::string_view label_of(Break reason) {
     constexpr std::array<std::string_view, break_count> labels{"hard edge", "UV seam", "mirror",        "rotation",
                                                                "fan",       "other",   "unsplit mirror"};

@@ -1,6 +1,6 @@
 // Prints the reference from the tables of commands and settings. Usage: write_manual markdown|roff
 
-#include "app/manual.hpp"
+#include "app/cli/manual.hpp"
 
 #include <fmt/format.h>
 

@@ -57,11 +57,12 @@ std::vector<Index> group_materials(const Pane& pane, std::vector<Batch>& batches
                          : std::tuple<const Image*, Wrap, Wrap, float>();
     };
     using Key = decltype(key({}));
-    std::map<std::pair<Key, Key>, Index> known;
+    std::map<std::tuple<Key, Key, bool>, Index> known;
     std::vector<Index> batch_of(pane.model->materials.size());
     for (Index material = 0; material < count_of(batch_of); ++material) {
         const auto [found, is_new] = known.try_emplace(
-            {key((*pane.color_maps)[material]), key((*pane.normal_maps)[material])}, count_of(batches));
+            {key((*pane.color_maps)[material]), key((*pane.normal_maps)[material]), pane.hides_back(material)},
+            count_of(batches));
         if (is_new)
             batches.push_back({.material = material});
         batch_of[material] = found->second;

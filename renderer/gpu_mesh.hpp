@@ -21,7 +21,7 @@ gl::Buffer upload_vertex_values(const Pane& pane, Mode mode, Index bone);
 /// Points the bound vertex array's attributes, as surface.vert declares them, at those two buffers.
 void bind_attributes(const gl::Buffer& vertices, const gl::Buffer& values);
 
-/// Faces that share their maps.
+/// Faces that are drawn alike.
 struct Batch {
     Index material = 0; ///< One of theirs.
     Index first = 0;

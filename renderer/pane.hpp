@@ -45,6 +45,10 @@ struct Pane {
     vec3 face_center(Index face, Space space) const {
         return (position(3 * face, space) + position(3 * face + 1, space) + position(3 * face + 2, space)) / 3.0F;
     }
+    /// glTF says that a material is unseen from behind unless it is two-sided. The other formats leave that open.
+    bool hides_back(Index material) const {
+        return (model->format == "gltf" || model->format == "glb") && !model->materials[material].two_sided;
+    }
     bool operator==(const Pane&) const = default;
     bool shows(Index face, Space space) const {
         return layout->shows(face) && (space == Space::model || mesh->uvs.has(3 * face));

@@ -190,6 +190,8 @@ struct Renderer::State {
                 define_if(bind_map(normal_unit, normal_map, false), "NORMAL_MAP");
             const gl::Program& program = use("surface", defines + maps, drawing, lens);
             set_look(program, view, lens);
+            view.space == Space::model&& pane.hides_back(batch.material) ? glEnable(GL_CULL_FACE)
+                                                                         : glDisable(GL_CULL_FACE);
             gl::set(program, "texel_scale",
                     vec2(1, pane.decoding.green == Green::down ? -1 : 1) * normal_map.binding.strength);
             // Software GL holds a whole call's triangles in memory, and meanwhile keeps the window's own drawing
@@ -203,6 +205,7 @@ struct Renderer::State {
                                reinterpret_cast<const void*>(std::size_t{first} * 3 * sizeof(Index)));
             }
         }
+        glDisable(GL_CULL_FACE);
     }
 
     /// The texture, dimmed, behind the UV layout.

@@ -11,13 +11,18 @@ sources '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
 # forbid PATTERN PATH...
 forbid() {
     if grep -rnE --include='*.?pp' "#include [\"<]($1)" "${@:2}"; then
-        echo "Those includes go against app -> renderer -> meshproc." >&2
+        echo "Those includes go against the order in docs/architecture.md." >&2
         exit 1
     fi
 }
 forbid 'app/|renderer/|glad/|GL|imgui' meshproc
 forbid 'meshproc/io/' meshproc/*.?pp meshproc/diagnose
 forbid 'app/|GLFW|imgui' renderer
+forbid 'app/(document|picture|viewer|ui|cli)/' app/settings
+forbid 'app/(picture|viewer|ui|cli)/' app/document
+forbid 'app/(viewer|ui|cli)/' app/picture
+forbid 'app/(ui|cli)/|imgui' app/viewer
+forbid 'app/cli/' app/ui
 
 # A tree of its own, because Clang cannot read GCC's precompiled headers.
 cmake -B build/lint -G Ninja --log-level=WARNING -DTBNSCOPE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null

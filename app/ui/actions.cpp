@@ -1,7 +1,7 @@
 #include "app/ui/actions.hpp"
 
-#include "app/report.hpp"
-#include "app/selection.hpp"
+#include "app/document/report.hpp"
+#include "app/picture/selection.hpp"
 #include "app/ui/dialogs.hpp"
 #include "app/ui/widgets.hpp"
 #include "meshproc/io/text.hpp"

@@ -1,7 +1,7 @@
 // The findings and the seam meter.
 
-#include "app/report.hpp"
-#include "app/selection.hpp"
+#include "app/document/report.hpp"
+#include "app/picture/selection.hpp"
 #include "app/ui/dialogs.hpp"
 #include "app/ui/setting_widgets.hpp"
 #include "app/ui/widgets.hpp"

@@ -1,4 +1,4 @@
-#include "app/selection.hpp"
+#include "app/picture/selection.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/words.hpp"
 #include "meshproc/io/text.hpp"

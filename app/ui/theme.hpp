@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/fonts.hpp"
-#include "app/worker.hpp"
+#include "app/picture/fonts.hpp"
+#include "app/viewer/worker.hpp"
 #include "renderer/palette.hpp"
 
 #include <imgui.h>

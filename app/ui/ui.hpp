@@ -2,8 +2,8 @@
 // The interface's own state, and its parts. Panels read the viewer and edit its settings; they draw no mesh and start
 // no computation.
 
-#include "app/sharing.hpp"
 #include "app/ui/theme.hpp"
+#include "app/viewer/sharing.hpp"
 
 namespace tbn::ui {
 

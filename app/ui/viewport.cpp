@@ -1,7 +1,7 @@
 // Shows the painter's picture, and turns the pointer into camera moves and picks.
 
-#include "app/annotations.hpp"
-#include "app/selection.hpp"
+#include "app/picture/annotations.hpp"
+#include "app/picture/selection.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace tbn::ui {

@@ -1,6 +1,6 @@
 // Writes everything in assets/samples and assets/textures. Usage: make_samples ASSETS_FOLDER
 
-#include "app/outputs.hpp"
+#include "app/document/outputs.hpp"
 #include "assets/maker/maker.hpp"
 #include "meshproc/io/image_file.hpp"
 

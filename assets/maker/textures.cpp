@@ -1,4 +1,4 @@
-#include "app/canvas.hpp"
+#include "app/picture/canvas.hpp"
 #include "assets/maker/maker.hpp"
 
 namespace tbn::maker {

@@ -35,10 +35,6 @@ Findings merged(Findings findings) {
 
 } // namespace
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 void report_faces(Findings& findings, std::span<const Index> faces, Finding finding) {
     if (faces.empty())
         return;

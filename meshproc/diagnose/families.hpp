@@ -1,6 +1,7 @@
 #pragma once
 // The families of findings. Each appends its own, a cause before its symptoms.
 
+#include "meshproc/counts.hpp"
 #include "meshproc/diagnose/diagnose.hpp"
 #include "meshproc/diagnose/survey.hpp"
 
@@ -8,7 +9,7 @@ namespace tbn {
 
 using Findings = std::vector<Finding>;
 /// A flag's name and its value, as in `Finding::cure`.
-using Setting = std::pair<std::string, std::string>;
+using CureSetting = std::pair<std::string, std::string>;
 
 void check_stored_tangents(const Survey& survey, Findings& findings);
 void check_frames(const Survey& survey, Findings& findings);
@@ -24,9 +25,6 @@ std::vector<Index> unsplit_mirrors(const Survey& survey);
 void report_unsplit_mirrors(const Survey& survey, std::span<const Index> edges, Findings& findings);
 /// Reports once, so that it can be called early where collapsed UVs are a cause.
 void check_collapsed_uvs(const Survey& survey, Findings& findings);
-
-/// "1 triangle", "2 triangles".
-std::string counted(std::size_t count, std::string_view noun);
 
 /// Appends the finding with these faces and their count, unless there are none.
 void report_faces(Findings& findings, std::span<const Index> faces, Finding finding);

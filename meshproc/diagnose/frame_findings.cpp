@@ -80,10 +80,10 @@ void report_unsplit_mirrors(const Survey& survey, std::span<const Index> edges, 
          .blame = Blame::tangents,
          .message = fmt::format("Along {} where the UVs are mirrored, {} one frame to both sides, which "
                                 "need opposite ones. A smeared band runs down the mirror line.",
-                                counted(edges.size(), "edge"), stored ? "the file gives" : "this pipeline gives"),
+                                several(edges.size(), "edge"), stored ? "the file gives" : "this pipeline gives"),
          .fix = "Split the vertices on the mirror line before averaging, as MikkTSpace does, and do not "
                 "weld them again afterwards.",
-         .cure = {stored ? Setting{"tangents", "mikktspace"} : Setting{"split-mirror", "on"}}});
+         .cure = {stored ? CureSetting{"tangents", "mikktspace"} : CureSetting{"split-mirror", "on"}}});
 }
 
 void check_frames(const Survey& survey, Findings& findings) {
@@ -100,7 +100,7 @@ void check_frames(const Survey& survey, Findings& findings) {
          .blame = Blame::mesh,
          .message = fmt::format("U turns full circle around {}, as at the pole of a globe. No continuous "
                                 "frame can exist there, so a normal map pinches.",
-                                counted(poles.size(), "point")),
+                                several(poles.size(), "point")),
          .fix = "If it shows, give the area around the pole its own flat UV island, or keep the map flat there."});
 }
 

@@ -17,7 +17,8 @@ struct Case {
     std::string name; ///< For the start of a sentence.
     Findings findings{};
 
-    Finding error(std::string id, const std::string& message, std::string fix, std::vector<Setting> cure = {}) const {
+    Finding error(std::string id, const std::string& message, std::string fix,
+                  std::vector<CureSetting> cure = {}) const {
         return {.id = std::move(id),
                 .severity = Severity::error,
                 .blame = Blame::texture,
@@ -72,7 +73,7 @@ void check_encoding(Case& map) {
                         color_text(content.typical_color), color_text(undo_gamma(content.typical_color, content.gamma)),
                         content.typical_length),
             "Set the image to Non-Color, Raw or Linear before baking and saving, and bake it again.",
-            encoded ? std::vector<Setting>{{"fault", "srgb"}} : std::vector<Setting>{}));
+            encoded ? std::vector<CureSetting>{{"fault", "srgb"}} : std::vector<CureSetting>{}));
     if (content.two_channel)
         map.report({.id = "map-without-blue",
                     .blame = Blame::texture,
@@ -84,7 +85,7 @@ std::string label_of(const Basis& basis) {
     return fmt::format("{}{}", name_of(basis.preset), basis.altered ? " as set" : "");
 }
 
-std::vector<Setting> settings_of(const Basis& basis) {
+std::vector<CureSetting> settings_of(const Basis& basis) {
     if (basis.altered)
         return {};
     return {{"tangents", std::string(name_of(basis.preset))}, {"shader", "auto"}};
@@ -123,7 +124,7 @@ void report_verdict(Case& map, const SeamTable& table, const SeamVerdict& verdic
         finding.message +=
             fmt::format(" Read correctly, its seams close to {:.1f} degrees instead of {:.1f}, and {} of "
                         "{} measured improve.",
-                        mean_error(right), mean_error(wrong), edges.size(), counted(table.edges.size(), "edge"));
+                        mean_error(right), mean_error(wrong), edges.size(), several(table.edges.size(), "edge"));
         report_corners(map.findings, std::span(edges).first(std::min(edges.size(), Finding::max_faces)),
                        std::move(finding));
         if (!edges.empty())
@@ -131,7 +132,7 @@ void report_verdict(Case& map, const SeamTable& table, const SeamVerdict& verdic
     };
     const Reading in_force{.green = map.survey.recipe.decoding.green};
     const Reading reading = verdict.reading;
-    const Setting green{"green", name_of(reading.green)};
+    const CureSetting green{"green", name_of(reading.green)};
     const auto& errors = table.errors[verdict.best_basis];
     if (reading.swapped) {
         report(errors[reading.number()], errors[in_force.number()],
@@ -154,7 +155,7 @@ void report_verdict(Case& map, const SeamTable& table, const SeamVerdict& verdic
     if (verdict.basis_ruled_out[table.in_force] && !broken_tangents) {
         const Basis& best = table.bases[verdict.best_basis];
         const Basis& used = table.bases[table.in_force];
-        std::vector<Setting> cure{{"tangents", std::string(name_of(best.preset))}};
+        std::vector<CureSetting> cure{{"tangents", std::string(name_of(best.preset))}};
         if (best.rule != used.rule)
             cure.emplace_back("shader", name_of(best.rule));
         report(
@@ -204,7 +205,7 @@ MapVerdict judge_map(Case& map, bool broken_tangents) {
                     .blame = Blame::texture,
                     .message = fmt::format("{} stops dead at {} of its UV islands. Filtering and mipmaps blend in what "
                                            "lies beyond, which draws a line along each seam.",
-                                           map.name, counted(unpadded.size(), "edge")),
+                                           map.name, several(unpadded.size(), "edge")),
                     .fix = "Bake with a margin (padding, dilation) of 8 texels or more, and leave room for it between "
                            "the islands."});
 

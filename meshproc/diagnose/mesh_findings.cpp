@@ -67,10 +67,10 @@ void check_near_duplicates(const Survey& survey, Findings& findings) {
     const std::vector<Index>& edges = survey.edges.near_duplicates;
     report(edges, fmt::format("Along {}, normals or UVs differ only by rounding noise. That is enough to split the "
                               "tangents there and add vertices.",
-                              counted(edges.size(), "edge")));
+                              several(edges.size(), "edge")));
     const std::vector<Index> cracks = find_cracks(survey);
     report(cracks, fmt::format("Rounding noise keeps {} apart from a twin, so nothing is smoothed across the crack.",
-                               counted(cracks.size(), "position")));
+                               several(cracks.size(), "position")));
 }
 
 } // namespace
@@ -82,7 +82,7 @@ void check_mesh(const Survey& survey, Findings& findings) {
                   .blame = Blame::mesh,
                   .message = fmt::format("The mesh has {} with no area. Such a triangle has no direction of its own, "
                                          "and tools disagree on its normal and tangent.",
-                                         counted(degenerate.size(), "triangle")),
+                                         several(degenerate.size(), "triangle")),
                   .fix = "Merge vertices by distance, or dissolve degenerate faces, before you export."});
 
     report_corners(findings, survey.non_manifold,
@@ -90,7 +90,7 @@ void check_mesh(const Survey& survey, Findings& findings) {
                     .blame = Blame::mesh,
                     .message = fmt::format("At {}, more than two faces meet or two face opposite ways. Which of them "
                                            "are smoothed together depends on the tool.",
-                                           counted(survey.non_manifold.size(), "edge")),
+                                           several(survey.non_manifold.size(), "edge")),
                     .fix = "Delete doubled and interior faces, and make the faces point the same way."});
 
     const std::vector<Index> against =
@@ -100,7 +100,7 @@ void check_mesh(const Survey& survey, Findings& findings) {
                     .blame = Blame::mesh,
                     .message = fmt::format("On {}, a vertex normal points behind the face, which shades it dark or "
                                            "inside out.",
-                                           counted(against.size(), "triangle")),
+                                           several(against.size(), "triangle")),
                     .fix = "Flip the faces or reset their custom normals, and mark very sharp edges as hard."};
     if (!normals.split)
         finding.cure = {{"split-smoothing", "on"}};

@@ -70,7 +70,7 @@ void report_invalid(const Survey& survey, std::span<const Index> corners, Findin
                    stored_error("tangent-invalid",
                                 fmt::format("The stored tangent is invalid on {}: {}. An engine that trusts it shades "
                                             "black spots, sparkles or bumps of the wrong strength there.",
-                                            counted(corners.size(), "corner"), kinds),
+                                            several(corners.size(), "corner"), kinds),
                                 "Export again with MikkTSpace tangents, or with none so that the engine makes them."));
 }
 
@@ -164,7 +164,7 @@ bool check_signs(const Survey& survey, const std::optional<PresetFit>& fit, Find
                      stored_error("tangent-sign-constant",
                                   fmt::format("The handedness is lost: w is {} on mirrored and unmirrored UVs alike, "
                                               "so bumps look like dents along V on {}.{}",
-                                              sign, counted(wrong.size(), "triangle"),
+                                              sign, several(wrong.size(), "triangle"),
                                               closest_sentence(fit, fmt::format("with every sign set to {}", sign))),
                                   "Export tangents with all four components, and keep w through every later step."));
         return true;
@@ -177,7 +177,7 @@ bool check_signs(const Survey& survey, const std::optional<PresetFit>& fit, Find
                  stored_error("tangent-sign-inverted",
                               fmt::format("The sign w contradicts the UVs on {} of {}, so bumps look like dents along "
                                           "V. This happens when V is flipped after the tangents are made.{}",
-                                          wrong.size(), counted(all.faces(), "triangle"),
+                                          wrong.size(), several(all.faces(), "triangle"),
                                           closest_sentence(fit, everywhere ? "with every sign inverted"
                                                                            : "with those signs inverted")),
                               "Make the tangents from UVs whose V points up, or negate w. Do not flip the map's green "
@@ -336,7 +336,7 @@ void check_stored_tangents(const Survey& survey, Findings& findings) {
                    stored_error("tangent-faceted",
                                 fmt::format("The stored tangents were never averaged: across {} inside a UV island, "
                                             "each triangle keeps its own. A normal map shows every triangle's outline.",
-                                            counted(faceted.size(), "smooth edge")),
+                                            several(faceted.size(), "smooth edge")),
                                 "Export MikkTSpace tangents, or average them over the faces around each vertex."));
     if (fit && !known && findings.size() == earlier)
         findings.push_back(describe_generator(*fit, samples));

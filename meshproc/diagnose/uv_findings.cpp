@@ -102,7 +102,7 @@ void check_hard_edges(const Survey& survey, Findings& findings) {
                     .blame = Blame::mesh,
                     .message = fmt::format("The UVs run unbroken across {}. A baked map needs different texels on the "
                                            "two sides, and filtering blends them into a thin line.",
-                                           counted(edges.size(), "hard edge")),
+                                           several(edges.size(), "hard edge")),
                     .fix = "Cut the UVs along every hard edge and leave a gap, or make the edge smooth. Bake again."});
 }
 
@@ -119,7 +119,7 @@ void check_collapsed_uvs(const Survey& survey, Findings& findings) {
          .blame = Blame::mesh,
          .message = fmt::format("The UVs of {} are squashed to a line or a point. No tangent follows from "
                                 "them, so each engine makes one up, and a normal map shades black or streaked.",
-                                counted(collapsed.size(), "triangle")),
+                                several(collapsed.size(), "triangle")),
          .fix = "Unwrap those faces so that each has some area in the UV editor."});
 }
 
@@ -133,7 +133,7 @@ void check_uvs(const Survey& survey, Findings& findings) {
          .blame = Blame::mesh,
          .message = fmt::format("There are no UVs on {}, so the tangents there are arbitrary and no normal map "
                                 "can apply.",
-                                bare.size() == survey.faces.size() ? "the mesh" : counted(bare.size(), "triangle")),
+                                bare.size() == survey.faces.size() ? "the mesh" : several(bare.size(), "triangle")),
          .fix = "Unwrap the mesh, and export it with its UVs."});
 
     check_hard_edges(survey, findings);

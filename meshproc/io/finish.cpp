@@ -209,6 +209,7 @@ void tidy_names(Model& model) {
 }
 
 void turn_y_up(Model& model) {
+    model.turned_y_up = true;
     Mesh& mesh = model.mesh;
     for (Attribute<vec3>* attribute : {&mesh.positions, &mesh.normals, &mesh.bitangents})
         for (vec3& value : attribute->values)

@@ -1,6 +1,6 @@
 // check, export and convert, and what all commands share.
 
-#include "app/report.hpp"
+#include "app/document/report.hpp"
 #include "meshproc/io/text.hpp"
 #include "tests/cli/sandbox.hpp"
 #include "tests/support/shapes.hpp"
@@ -249,6 +249,19 @@ TEST_F(Commands, ConvertCuresTheCrate) {
 }
 
 const std::string hostile = "a\33[2J\n```$(touch pwned)'\"\u202E\xFF{}%s";
+
+TEST_F(Commands, AnObjectSpaceMapIsInTheFilesOwnAxes) {
+    write("flat.obj", triangle_obj);
+    Image along_z = make_image(16, 16);
+    for (int at = 0; at < 256; ++at)
+        along_z.set_texel(at % 16, at / 16, {0.5F, 0.5F, 1, 1});
+    write("object.png", encode_png(along_z));
+    for (const std::string up : {"y", "z"}) {
+        ASSERT_RUNS("convert", "flat.obj", "--up", up, "--normal-map", "object.png", "--object-space", "on", "-o",
+                    up + ".png");
+        EXPECT_LT(distance(vec3(image_at(up + ".png").texel(3, 12)), vec3(0.5F, 0.5F, 1)), 0.01F) << up;
+    }
+}
 
 TEST_F(Commands, HostileNamesStayTextInReports) {
     write("evil.mtl", "newmtl m\nmap_Kd gone\33]0;x\a.png\n");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/commands.hpp"
-#include "app/saved_view.hpp"
+#include "app/cli/commands.hpp"
+#include "app/settings/saved_view.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,6 +1,6 @@
 // Screenshots that reopen, and the inspector's text.
 
-#include "app/inspection.hpp"
+#include "app/document/inspection.hpp"
 #include "tests/cli/sandbox.hpp"
 
 namespace tbn::test {

@@ -1,7 +1,7 @@
 // The table of settings, saved views and preferences.
 
 #include "app/folders.hpp"
-#include "app/preferences.hpp"
+#include "app/settings/preferences.hpp"
 #include "meshproc/error.hpp"
 #include "tests/cli/sandbox.hpp"
 

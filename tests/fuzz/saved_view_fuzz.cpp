@@ -1,5 +1,5 @@
-#include "app/saved_view.hpp"
-#include "app/setting_table.hpp"
+#include "app/settings/saved_view.hpp"
+#include "app/settings/setting_table.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/text.hpp"

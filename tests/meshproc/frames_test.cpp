@@ -233,7 +233,8 @@ TEST(Frames, DoNotDependOnHowEqualValuesAreIndexed) {
         meshes.push_back(random_soup(seed, 10 + 3 * seed));
     // Two closed fans that touch at one point and share its normal and UV.
     meshes.push_back(make_mesh({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-1, -1, 0}, {0, 2, 1}, {-2, 0, 1}, {2, -2, 1}},
-                               {0, 1, 2, 0, 2, 3, 0, 3, 1, 0, 4, 5, 0, 5, 6, 0, 6, 4}, {{0, 0}, {1, 0}, {0, 1}, {-1, -1}},
+                               {0, 1, 2, 0, 2, 3, 0, 3, 1, 0, 4, 5, 0, 5, 6, 0, 6, 4},
+                               {{0, 0}, {1, 0}, {0, 1}, {-1, -1}},
                                {0, 1, 2, 0, 2, 3, 0, 3, 1, 0, 1, 2, 0, 2, 3, 0, 3, 1}));
     for (const Mesh& mesh : meshes)
         for (const Preset preset : computed_presets) {

@@ -1,10 +1,10 @@
 // Pictures from real GL, with assertions on pixels that have a meaning.
 
-#include "app/headless.hpp"
-#include "app/legends.hpp"
-#include "app/picture.hpp"
-#include "app/selection.hpp"
-#include "app/setting_table.hpp"
+#include "app/picture/headless.hpp"
+#include "app/picture/legends.hpp"
+#include "app/picture/picture.hpp"
+#include "app/picture/selection.hpp"
+#include "app/settings/setting_table.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "renderer/smoothing.hpp"
 #include "tests/support/files.hpp"
@@ -268,6 +268,24 @@ TEST_F(Render, HiddenAndMovedObjectsAreDrawnAndPickedWhereTheyAre) {
     EXPECT_EQ(object_at(shoot(teapot, view + "hide Body"), {0, 0.8F, 0}), "Lid");
     EXPECT_EQ(object_at(shoot(teapot, view), {0, 3.4F, 0}), "");
     EXPECT_EQ(object_at(shoot(teapot, view + "transform Lid=0,2.2,0,0,0,90,1,-2,1"), {0, 3.4F, 0}), "Lid");
+}
+
+TEST_F(Render, OnlyAOneSidedGltfMaterialIsUnseenFromBehind) {
+    for (const auto& [format, two_sided, seen] :
+         {std::tuple("obj", false, true), std::tuple("glb", true, true), std::tuple("glb", false, false)})
+        for (const std::string scale : {"1,1,1", "-1,1,1"}) {
+            Model patch = *sample("mirrored_patch.obj");
+            patch.format = format;
+            patch.materials[0].two_sided = two_sided;
+            const std::string mirror = " transform " + patch.mesh.objects[0].name + "=0,0,0,0,0,0," + scale;
+            for (const std::string camera : {"front", "back"}) {
+                const Shot shot = shoot(std::make_shared<const Model>(patch), "camera " + camera + mirror);
+                const Cell cell = arrange_cells(shot.scene, shot.settings, shot.settings.size)[0];
+                const bool expected = seen || camera == "front";
+                EXPECT_EQ(shot.image.texel(90, 90).a, expected ? 1 : 0) << format << camera << scale;
+                EXPECT_EQ(pick(shot.scene, cell, {90, 90}, 0).is_element(), expected) << format << camera << scale;
+            }
+        }
 }
 
 TEST_F(Render, LargeMeshesKeepTheirFaceColoursAndHaveADraft) {

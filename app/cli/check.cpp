@@ -1,0 +1,184 @@
+// The `check` command: many models at once, reported in a stable order.
+
+#include "app/cli/commands.hpp"
+#include "app/document/report.hpp"
+#include "app/folders.hpp"
+#include "app/progress.hpp"
+#include "meshproc/error.hpp"
+#include "meshproc/io/text_file.hpp"
+#include "meshproc/parallel.hpp"
+
+#include <fmt/format.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <ostream>
+
+namespace tbn {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Asset folders hold much JSON that is no mesh, and sprites and swatches that end in .ase. A file that cannot be read
+/// counts as a model, so that it is reported.
+bool looks_like_model(const fs::path& path) {
+    const std::string extension = extension_of(path);
+    if (extension != ".json" && extension != ".ase")
+        return has_model_extension(path);
+    try {
+        const Array<char> head = TextFile(path).read(0, 1 << 20);
+        const std::string_view text = unpadded(head);
+        if (extension == ".ase")
+            return !text.starts_with("ASEF") && number_at<std::uint16_t>(text, 4) != 0xA5E0;
+        const auto holds = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
+        return holds("vertices_in_each_face") || holds("\"vertex_position") || holds("\"attribs\"") ||
+               holds("\"multi_indexed_") || holds("_MESH_JSON");
+    } catch (const Error&) {
+        return true;
+    }
+}
+
+bool can_list(const fs::path& folder) {
+    std::error_code error;
+    const fs::directory_iterator first(folder, error);
+    return !error;
+}
+
+std::vector<fs::path> models_named(const std::vector<std::string>& arguments) {
+    std::vector<fs::path> models;
+    for (const std::string& argument : arguments) {
+        if (!is_folder(argument)) {
+            models.emplace_back(argument);
+            continue;
+        }
+        const auto before = std::ssize(models);
+        for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
+            if (entry->path().filename().string().starts_with('.'))
+                entry.disable_recursion_pending();
+            else if (is_folder(entry->path()) ? !can_list(entry->path()) : looks_like_model(entry->path())) {
+                models.push_back(entry->path()); // A locked folder is reported in its turn, as a bad file is.
+                entry.disable_recursion_pending();
+            }
+        }
+        if (std::ssize(models) == before)
+            throw Error(argument, "the folder holds no .ase, .obj, .json, .gltf or .glb model");
+        std::sort(models.begin() + before, models.end());
+    }
+    return models;
+}
+
+struct Outcome {
+    std::string text{};
+    std::string error{};
+    Severity worst = Severity::note;
+    Timings timings{};
+    std::vector<fs::path> inputs{};
+};
+
+Outcome check_one(const Request& request, const Start& start, const Task& task) {
+    try {
+        if (is_folder(start.model))
+            throw Error(start.model.string(), "the folder cannot be read");
+        const std::unique_ptr<Document> document = open_document(start, task);
+        check_names(start.settings, document->model());
+        Report report = make_report(*document, start.settings, task);
+        std::vector<Finding>& findings = report.diagnosis.findings;
+        const std::size_t ignored = std::erase_if(
+            findings, [&](const Finding& finding) { return std::ranges::count(request.ignore, finding.id) > 0; });
+        return {.text = request.json ? as_json(report) : as_text(report, ignored),
+                .worst = findings.empty() ? Severity::note : findings[0].severity,
+                .timings = document->analyzer.timings,
+                .inputs = input_files(document->model(), start.settings)};
+    } catch (const std::exception& error) {
+        const std::string file = start.model.string();
+        const std::string message =
+            dynamic_cast<const Error*>(&error) != nullptr ? error.what() : Error(file, error.what()).what();
+        return {.text = request.json ? error_as_json(file, message) : "", .error = message};
+    }
+}
+
+/// Runs `work(i)` for each file on a few threads, and `deliver` on its result in order. Large files run alone, so that
+/// the memory in use is that of the largest file or of a few small ones.
+void for_each_file(std::span<const fs::path> files, const std::function<Outcome(std::size_t)>& work,
+                   const std::function<void(const Outcome&)>& deliver) {
+    constexpr std::uintmax_t budget = 64 << 20;
+    constexpr std::size_t most_waiting = 256;
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::map<std::size_t, Outcome> waiting;
+    std::size_t started = 0, delivered = 0;
+    std::uintmax_t in_use = 0;
+    const auto cost = [&](std::size_t i) {
+        std::error_code reported_later;
+        return std::clamp<std::uintmax_t>(fs::file_size(files[i], reported_later), budget / 8, budget);
+    };
+    const auto run = [&] {
+        std::unique_lock lock(mutex);
+        while (true) {
+            changed.wait(lock, [&] {
+                return started == files.size() || (in_use + cost(started) <= budget && waiting.size() < most_waiting);
+            });
+            if (started == files.size())
+                return;
+            const std::size_t mine = started++;
+            const std::uintmax_t share = cost(mine);
+            in_use += share;
+            lock.unlock();
+            Outcome outcome = work(mine);
+            lock.lock();
+            in_use -= share;
+            waiting.emplace(mine, std::move(outcome));
+            for (; waiting.contains(delivered); ++delivered)
+                deliver(waiting.extract(delivered).mapped());
+            changed.notify_all();
+        }
+    };
+    std::vector<std::jthread> threads;
+    while (threads.size() + 1 < std::min<std::size_t>({thread_count(), files.size(), 8}))
+        threads.emplace_back(run);
+    run();
+}
+
+} // namespace
+
+int run_check(const Request& request, const Console& console) {
+    const Start first = start_of(request);
+    const std::vector<fs::path> models =
+        request.models.empty() ? std::vector{first.model} : models_named(request.models);
+    check_timings_writable(request, models);
+    ProgressLine line(console.shows_progress ? &console.err : nullptr);
+    const Task whole = line.progress.task();
+    whole.begin("Checking");
+
+    std::array<std::size_t, 3> by_worst{};
+    std::size_t done = 0, unreadable = 0;
+    Timings timings;
+    std::vector<fs::path> inputs;
+    const auto work = [&](std::size_t i) {
+        return check_one(request, {models[i], first.settings, first.reopened}, models.size() == 1 ? whole : Task{});
+    };
+    for_each_file(models, work, [&](const Outcome& outcome) {
+        if (console.shows_progress)
+            console.err << "\r\33[K";
+        console.out << (done > 0 && !request.json && !outcome.text.empty() ? "\n" : "") << outcome.text << std::flush;
+        if (!outcome.error.empty())
+            console.remark(outcome.error);
+        ++(outcome.error.empty() ? by_worst[static_cast<std::size_t>(outcome.worst)] : unreadable);
+        for (const auto& [stage, milliseconds] : outcome.timings)
+            timings[stage] += milliseconds;
+        if (!request.timings.empty())
+            inputs.insert(inputs.end(), outcome.inputs.begin(), outcome.inputs.end());
+        whole.advance(++done, models.size());
+    });
+    const auto [errors, warnings, clean] = by_worst;
+    if (models.size() > 1 && !request.json)
+        console.out << fmt::format("\n{} models: {} with errors, {} with warnings only, {} clean, {} unreadable\n",
+                                   models.size(), errors, warnings, clean, unreadable);
+    write_timings(request, timings, std::move(inputs));
+    if (!console.out.flush())
+        throw Error("", "The report could not be written");
+    const bool fails = (request.fail_on != "never" && errors > 0) || (request.fail_on == "warning" && warnings > 0);
+    return unreadable > 0 ? 2 : fails ? 1 : 0;
+}
+
+} // namespace tbn

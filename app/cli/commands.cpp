@@ -1,0 +1,110 @@
+#include "app/cli/commands.hpp"
+
+#include "app/picture/headless.hpp"
+#include "app/picture/picture.hpp"
+#include "app/progress.hpp"
+#include "meshproc/error.hpp"
+
+#include <fmt/format.h>
+
+#include <future>
+
+namespace tbn {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> picture_paths(const Request& request) {
+    const fs::path output = request.output;
+    require_extension(output, ".png");
+    if (request.frames == 0)
+        return {output};
+    std::vector<fs::path> paths;
+    for (int step = 0; step < request.frames; ++step)
+        paths.push_back(output.parent_path() /
+                        fmt::format("{}-{:04}{}", output.stem().string(), step, output.extension().string()));
+    return paths;
+}
+
+std::unique_ptr<Document> open_checked(const Request& request, const Start& start, const Task& task) {
+    std::unique_ptr<Document> document = open_document(start, task);
+    check_names(start.settings, document->model());
+    check_timings_writable(request, input_files(document->model(), start.settings));
+    return document;
+}
+
+void remark_on_changes(const Start& start, std::span<const Input> inputs, const Console& console) {
+    if (start.reopened)
+        for (const std::string& sentence : changed_inputs(start.reopened->view, inputs))
+            console.remark(sentence);
+}
+
+} // namespace
+
+int run_shot(const Request& request, const Console& console) {
+    const Start start = start_of(request);
+    const std::vector<fs::path> paths = picture_paths(request);
+    for (const fs::path& path : paths)
+        check_writable(path, {request.force, {start.model, request.from}});
+    ProgressLine line(console.shows_progress ? &console.err : nullptr);
+    const Task task = line.progress.task();
+
+    // The driver takes as long to start as a middling model does to read.
+    std::unique_ptr<Document> document;
+    std::future<Scene> built = std::async(std::launch::async, [&] {
+        document = open_checked(request, start, task);
+        return build_scene(*document, start.settings, task);
+    });
+    const std::shared_ptr<void> context = make_headless_context();
+    Renderer renderer;
+    const Scene scene = built.get();
+    const Overwrite overwrite = request.destination().overwrite(document->model(), start.settings);
+    for (const fs::path& path : paths)
+        check_writable(path, overwrite);
+    const std::vector<fs::path> files = input_files(document->model(), start.settings);
+    const std::shared_future<std::vector<Input>> inputs =
+        std::async(std::launch::async, [&] { return describe_inputs(files); });
+
+    Timings& timings = document->analyzer.timings;
+    task.begin("Drawing");
+    for (std::size_t step = 0; step < paths.size(); ++step) {
+        task.advance(step, paths.size());
+        Settings settings = start.settings;
+        settings.view.camera.yaw += 360.0F * static_cast<float>(step) / static_cast<float>(paths.size());
+        const Image picture = [&] {
+            const StageTimer timer(timings, "draw");
+            return paint_screenshot(renderer, scene, settings);
+        }();
+        const StageTimer timer(timings, "write");
+        write_file(paths[step], encode_screenshot(picture, make_saved_view(settings, inputs.get(), renderer.name())),
+                   overwrite);
+    }
+    remark_on_changes(start, inputs.get(), console);
+    for (const Shared<LoadedTextures>& maps :
+         {document->color_maps(start.settings.texture, task), document->normal_maps(start.settings.a.normal_map, task)})
+        for (const Finding& finding : maps->findings)
+            console.remark(finding.message);
+    write_timings(request, timings, overwrite.inputs);
+    return 0;
+}
+
+int run_writer(const Request& request, const Console& console) {
+    const Start start = start_of(request);
+    const Destination to = request.destination();
+    check_writable(to.path, {to.replace, {start.model}});
+    ProgressLine line(console.shows_progress ? &console.err : nullptr);
+    const Task task = line.progress.task();
+    const std::unique_ptr<Document> document = open_checked(request, start, task);
+    const std::vector<fs::path> files = input_files(document->model(), start.settings);
+    remark_on_changes(start, start.reopened ? describe_inputs(files) : std::vector<Input>(), console);
+    const Remarks remarks = request.command == Command::convert
+                                ? write_converted_map(*document, start.settings, to, task)
+                            : request.spot.empty() ? write_mesh(*document, start.settings, to, task)
+                                                   : write_spot(*document, start.settings, request.spot, to, task);
+    for (const std::string& sentence : remarks)
+        console.remark(sentence);
+    write_timings(request, document->analyzer.timings, files);
+    return 0;
+}
+
+} // namespace tbn

@@ -1,0 +1,160 @@
+#include "app/document/document.hpp"
+
+#include "app/built_ins.hpp"
+#include "app/settings/setting_table.hpp"
+#include "meshproc/error.hpp"
+#include "meshproc/io/image_file.hpp"
+#include "meshproc/io/text.hpp"
+
+#include <fmt/format.h>
+#include <glm/ext/matrix_transform.hpp>
+
+namespace tbn {
+namespace {
+
+/// One image for all materials.
+Texture chosen_texture(const std::string& choice, std::span<const std::string_view> built_in, Image (*finish)(Image)) {
+    if (choice == "none")
+        return {};
+    if (std::ranges::find(built_in, choice) != built_in.end())
+        return {std::make_shared<const Image>(built_in_image(choice)), {.source = {choice}}, Texture::Origin::built_in};
+    const ImageSource source{printable(std::filesystem::path(choice).filename().string()), choice};
+    return {std::make_shared<const Image>(finish(load_image(source))), {source}};
+}
+
+mat4 matrix_of(const Move& move, vec3 center) {
+    const vec3 turn = glm::radians(move.turn);
+    mat4 matrix = glm::translate(mat4(1), center + move.offset);
+    matrix = glm::rotate(glm::rotate(glm::rotate(matrix, turn.x, {0, 1, 0}), turn.y, {1, 0, 0}), turn.z, {0, 0, 1});
+    return glm::translate(glm::scale(matrix, move.scale), -center);
+}
+
+std::vector<bool> hidden_faces(const Model& model, const std::set<std::string>& names) {
+    std::vector<bool> hidden(names.empty() ? 0 : model.mesh.face_count());
+    const auto hide = [&](const auto& runs) {
+        for (const auto& run : runs)
+            if (names.contains(run.name))
+                std::fill_n(hidden.begin() + run.first_face, run.face_count, true);
+    };
+    hide(model.mesh.objects);
+    hide(model.parts);
+    return hidden;
+}
+
+} // namespace
+
+Shared<LoadedTextures> Document::normal_maps(const std::string& choice, const Task& task) {
+    return normal_maps_.get(choice, [&] {
+        task.begin("Reading images");
+        const StageTimer timer(analyzer.timings, "images");
+        if (choice.empty())
+            return load_normal_maps(model(), task);
+        return LoadedTextures{
+            Textures(model().materials.size(), chosen_texture(choice, built_in_normal_maps, with_z_rebuilt)), {}};
+    });
+}
+
+Shared<LoadedTextures> Document::color_maps(const std::string& choice, const Task& task) {
+    return color_maps_.get(choice, [&] {
+        task.begin("Reading images");
+        const StageTimer timer(analyzer.timings, "images");
+        if (choice.empty())
+            return load_color_maps(model(), task);
+        const Texture texture = chosen_texture(choice, built_in_textures, [](Image image) { return image; });
+        return LoadedTextures{Textures(model().materials.size(), texture), {}};
+    });
+}
+
+Recipe Document::recipe(const Pipeline& pipeline, const Task& task) {
+    return resolve(pipeline, model(), normal_maps(pipeline.normal_map, task)->textures);
+}
+
+std::vector<Placement> Document::placements(const Settings& settings) const {
+    const Mesh& mesh = model().mesh;
+    std::vector<Placement> all = placements_of(mesh);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const Object& object = mesh.objects[i];
+        const auto move = settings.moves.find(object.name);
+        if (move == settings.moves.end() || move->second == Move{})
+            continue;
+        const Bounds bounds = measure_faces(mesh, object.first_face, object.face_count, all[i]).bounds;
+        all[i] = make_placement(matrix_of(move->second, bounds.center()) * all[i].matrix);
+        const Bounds moved = measure_faces(mesh, object.first_face, object.face_count, all[i]).bounds;
+        if (!std::isfinite(moved.radius()))
+            throw Error("", fmt::format("The transform takes {} beyond the range of numbers", excerpt(object.name)));
+    }
+    return all;
+}
+
+Shared<Layout> Document::layout(const Settings& settings) {
+    return layouts_.get({settings.hidden, settings.moves}, [&] {
+        return make_layout(model().mesh, placements(settings), hidden_faces(model(), settings.hidden));
+    });
+}
+
+Shared<Thickness> Document::thickness(const Settings& settings, Diagonal diagonal, const Task& task) {
+    task.begin("Baking thickness");
+    return analyzer.thickness(diagonal, placements(settings), settings.thickness_options, task);
+}
+
+Shared<Diagnosis> Document::diagnosis(const Settings& settings, const Task& task) {
+    const Recipe a = recipe(settings.a, task);
+    return diagnoses_.get({a, settings.a.normal_map, settings.texture}, [&] {
+        const Shared<LoadedTextures> normals = normal_maps(settings.a.normal_map, task);
+        std::vector<Finding> earlier = color_maps(settings.texture, task)->findings;
+        earlier.insert(earlier.end(), normals->findings.begin(), normals->findings.end());
+        task.begin("Looking for faults");
+        return diagnose(analyzer, a, normals->textures, earlier, task);
+    });
+}
+
+Document::Shaded Document::shaded(const Pipeline& pipeline, const Task& task) {
+    const Recipe resolved = recipe(pipeline, task);
+    task.begin("Computing frames");
+    return {analyzer.mesh(resolved.diagonal), analyzer.frames(resolved, task), normal_maps(pipeline.normal_map, task),
+            resolved.decoding};
+}
+
+Difference Document::difference(const Settings& settings, const Task& task) {
+    const Shaded a = shaded(settings.a, task);
+    const Shaded b = shaded(pipeline_b(settings, recipe(settings.a, task).preset), task);
+    task.begin("Comparing");
+    const StageTimer timer(analyzer.timings, "difference");
+    return measure_difference(a.view(), b.view(), placements(settings), task);
+}
+
+void check_names(const Settings& settings, const Model& model) {
+    const auto names_in = [](const auto&... lists) {
+        Texts names;
+        (std::ranges::for_each(lists, [&](const auto& entry) { names.push_back(entry.name); }), ...);
+        std::ranges::sort(names);
+        return names;
+    };
+    const auto require = [&](const std::string& name, const Texts& names, std::string_view kind) {
+        if (!std::ranges::binary_search(names, name))
+            throw Error(model.path.string(), fmt::format("there is no {} named {}", kind, excerpt(name)),
+                        nearest_name(name, names));
+    };
+    const Texts objects = settings.moves.empty() ? Texts() : names_in(model.mesh.objects);
+    const Texts runs = settings.hidden.empty() ? Texts() : names_in(model.mesh.objects, model.parts);
+    for (const auto& move : settings.moves)
+        require(move.first, objects, "object");
+    for (const std::string& name : settings.hidden)
+        require(name, runs, "object or group");
+    if (!settings.view.bone.empty())
+        require(settings.view.bone, names_in(model.bones), "bone");
+    if (settings.selection.is_element() && settings.selection.corner >= model.mesh.corner_count())
+        throw Error(model.path.string(), fmt::format("there is no triangle {}", face_of(settings.selection.corner)),
+                    fmt::format("The last is {}", model.mesh.face_count() - 1));
+}
+
+std::vector<std::filesystem::path> input_files(const Model& model, Settings settings) {
+    std::vector<std::filesystem::path> files = input_files(model);
+    each_image_file(settings, [&](const std::string& path) {
+        if (std::ranges::count(files, std::filesystem::path(path)) == 0)
+            files.emplace_back(path);
+    });
+    return files;
+}
+
+} // namespace tbn

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/settings/settings.hpp"
+#include "meshproc/compare.hpp"
+#include "meshproc/diagnose/diagnose.hpp"
+#include "meshproc/io/textures.hpp"
+#include "meshproc/memo.hpp"
+#include "renderer/pane.hpp"
+
+namespace tbn {
+
+/// A loaded model with all that settings make of it, each part computed when it is first asked for. Use it from one
+/// thread at a time. Its methods throw `Error` or `Cancelled`.
+class Document {
+public:
+    explicit Document(Shared<Model> model) : analyzer(std::move(model)) {}
+
+    const Model& model() const { return *analyzer.model(); }
+
+    /// `choice` is a `Pipeline::normal_map` or a `Settings::texture`.
+    Shared<LoadedTextures> normal_maps(const std::string& choice, const Task& task);
+    Shared<LoadedTextures> color_maps(const std::string& choice, const Task& task);
+
+    Recipe recipe(const Pipeline& pipeline, const Task& task);
+    std::vector<Placement> placements(const Settings& settings) const;
+    Shared<Layout> layout(const Settings& settings);
+    Shared<Thickness> thickness(const Settings& settings, Diagonal diagonal, const Task& task);
+    /// Of pipeline A.
+    Shared<Diagnosis> diagnosis(const Settings& settings, const Task& task);
+    Difference difference(const Settings& settings, const Task& task);
+
+    /// A pipeline's results, held for as long as `view()` is used.
+    struct Shaded {
+        Shared<Mesh> mesh;
+        Shared<Frames> frames;
+        Shared<LoadedTextures> maps;
+        Decoding decoding;
+
+        ShadedMesh view() const { return {*mesh, *frames, maps->textures, decoding}; }
+    };
+    Shaded shaded(const Pipeline& pipeline, const Task& task);
+
+    Analyzer analyzer;
+
+private:
+    Memo<std::string, LoadedTextures> normal_maps_{2}, color_maps_{1};
+    Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Layout> layouts_;
+    Memo<std::tuple<Recipe, std::string, std::string>, Diagnosis> diagnoses_{4};
+};
+
+/// Throws `Error` if the settings name an object, bone or face that the model lacks.
+void check_names(const Settings& settings, const Model& model);
+
+/// The model's files and the images that the settings name.
+std::vector<std::filesystem::path> input_files(const Model& model, Settings settings);
+
+} // namespace tbn

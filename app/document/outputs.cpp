@@ -1,0 +1,170 @@
+#include "app/document/outputs.hpp"
+
+#include "app/words.hpp"
+#include "meshproc/diagnose/convert.hpp"
+#include "meshproc/diagnose/spot.hpp"
+#include "meshproc/error.hpp"
+#include "meshproc/io/export.hpp"
+#include "meshproc/io/image_file.hpp"
+#include "meshproc/io/text.hpp"
+#include "meshproc/parallel.hpp"
+
+#include <fmt/format.h>
+
+namespace tbn {
+namespace {
+
+const Texture& map_to_convert(const Model& model, const Textures& maps, const std::string& wanted) {
+    std::map<std::string, const Texture*> by_name;
+    for (const Texture& map : maps)
+        if (map.image)
+            by_name.emplace(map.binding.source.name, &map);
+    if (by_name.empty())
+        throw Error(model.path.string(), "there is no normal map to convert", "Bind one with the normal-map setting");
+    if (wanted.empty() && by_name.size() == 1)
+        return *by_name.begin()->second;
+    if (const auto found = by_name.find(std::filesystem::path(wanted).filename().string()); found != by_name.end())
+        return *found->second;
+    std::string names;
+    for (const auto& entry : by_name)
+        names += (names.empty() ? "" : ", ") + entry.first;
+    throw Error(model.path.string(),
+                wanted.empty() ? "it has several normal maps" : "it has no normal map named " + excerpt(wanted),
+                "Choose one with the map setting: " + names);
+}
+
+/// An object-space map is in the file's axes, and the mesh was turned to Y up.
+Image turned_y_up(Image map) {
+    for_each_index(
+        static_cast<Index>(map.height), {},
+        [&](Index row) {
+            for (int x = 0; x < map.width; ++x) {
+                const vec4 texel = map.texel(x, static_cast<int>(row));
+                map.set_texel(x, static_cast<int>(row), {texel.x, texel.z, 1 - texel.y, texel.w});
+            }
+        },
+        16);
+    return map;
+}
+
+} // namespace
+
+Overwrite Destination::overwrite(const Model& model, const Settings& settings) const {
+    Overwrite rule{replace, input_files(model, settings)};
+    if (!view_file.empty())
+        rule.inputs.push_back(view_file);
+    return rule;
+}
+
+void require_extension(const std::filesystem::path& path, std::string_view extension) {
+    if (extension_of(path) != extension)
+        throw Error(path.string(), fmt::format("this output is always a {} file", extension),
+                    fmt::format("End its name with {}", extension));
+}
+
+Remarks write_mesh(Document& document, const Settings& settings, const Destination& to, const Task& task) {
+    const Overwrite overwrite = to.overwrite(document.model(), settings);
+    check_export_format(to.path);
+    check_writable(to.path, overwrite);
+    const Recipe recipe = document.recipe(settings.a, task);
+    const Document::Shaded shaded = document.shaded(settings.a, task);
+    const Shared<Vertices> vertices = document.analyzer.vertices(recipe, task);
+    const Shared<LoadedTextures> color_maps = document.color_maps(settings.texture, task);
+    const std::vector<Placement> placements = document.placements(settings);
+
+    std::vector<float> thickness, thinness;
+    if (settings.thickness || settings.thickness_colors || settings.view.mode == Mode::sss ||
+        settings.view.mode == Mode::thickness) {
+        const Shared<Thickness> baked = document.thickness(settings, recipe.diagonal, task);
+        const Shared<Topology> topology = document.analyzer.topology(recipe.diagonal, task);
+        for (const Vertex& vertex : vertices->values) {
+            const Index point = topology->point_of(*shaded.mesh, vertex.corner);
+            thickness.push_back(baked->value[point]);
+            if (settings.thickness_colors)
+                thinness.push_back(baked->thinness(point));
+        }
+    }
+    task.begin("Writing");
+    const StageTimer timer(document.analyzer.timings, "write");
+    Remarks remarks =
+        export_model({document.model(), *shaded.mesh, *shaded.frames, *vertices, placements, color_maps->textures,
+                      shaded.maps->textures, recipe.decoding.green, recipe.tangents.own_bitangent, thickness, thinness,
+                      static_cast<Index>(settings.bones)},
+                     to.path, overwrite, task);
+    for (const std::vector<Finding>* findings :
+         {&document.model().repairs, &color_maps->findings, &shaded.maps->findings})
+        for (const Finding& finding : *findings)
+            if (finding.severity != Severity::note)
+                remarks.push_back(finding.message);
+    return remarks;
+}
+
+Remarks write_spot(Document& document, const Settings& settings, const std::string& finding_id, const Destination& to,
+                   const Task& task) {
+    const Overwrite overwrite = to.overwrite(document.model(), settings);
+    require_extension(to.path, ".glb");
+    check_writable(to.path, overwrite);
+    const Shared<Diagnosis> diagnosis = document.diagnosis(settings, task);
+    const auto finding = std::ranges::find(diagnosis->findings, finding_id, &Finding::id);
+    if (finding == diagnosis->findings.end())
+        throw Error(document.model().path.string(), "it does not have the finding " + excerpt(finding_id),
+                    "The check command lists those that it has");
+    const Recipe recipe = document.recipe(settings.a, task);
+    task.begin("Cutting out the spot");
+    const Spot spot = extract_spot(document.analyzer, recipe, document.color_maps(settings.texture, task)->textures,
+                                   document.normal_maps(settings.a.normal_map, task)->textures, *finding, task);
+    Remarks remarks =
+        export_model({spot.model, spot.model.mesh, spot.frames, spot.vertices, placements_of(spot.model.mesh),
+                      spot.color_maps, spot.normal_maps, recipe.decoding.green, recipe.tangents.own_bitangent},
+                     to.path, overwrite, task);
+    remarks.push_back(fmt::format("The spot has {} of the model's {} triangles.",
+                                  with_commas(spot.model.mesh.face_count()),
+                                  with_commas(document.model().mesh.face_count())));
+    if (!spot.shows_finding)
+        remarks.emplace_back("It shows the place, but checking it alone does not give the same finding.");
+    return remarks;
+}
+
+Remarks write_converted_map(Document& document, const Settings& settings, const Destination& to, const Task& task) {
+    const Model& model = document.model();
+    const Overwrite overwrite = to.overwrite(model, settings);
+    require_extension(to.path, ".png");
+    check_writable(to.path, overwrite);
+    const Document::Shaded source = document.shaded(settings.a, task);
+    const Texture& map = map_to_convert(model, source.maps->textures, settings.convert_map);
+    const Pipeline b = settings.object_space && !settings.b
+                           ? settings.a
+                           : pipeline_b(settings, document.recipe(settings.a, task).preset);
+    const Document::Shaded target = document.shaded(b, task);
+
+    task.begin("Converting");
+    const StageTimer timer(document.analyzer.timings, "convert");
+    const int bits = settings.bits == Depth::source ? map.image->bits : settings.bits == Depth::eight ? 8 : 16;
+    const ConvertOptions options{.from_object_space = settings.object_space, .bits = bits};
+    Conversion conversion;
+    if (settings.object_space && model.turned_y_up) {
+        Textures turned = source.maps->textures;
+        const auto image = std::make_shared<const Image>(turned_y_up(*map.image));
+        for (Texture& texture : turned)
+            texture.image = texture.image == map.image ? image : nullptr;
+        conversion = convert_normal_map(*image, {*source.mesh, *source.frames, turned, source.decoding}, target.view(),
+                                        options, task);
+    } else {
+        conversion = convert_normal_map(*map.image, source.view(), target.view(), options, task);
+    }
+    if (conversion.covered_texels == 0)
+        throw Error(model.path.string(), "no face that uses the map covers any of it", "Unwrap the model first");
+    write_file(to.path, encode_png(conversion.image), overwrite);
+
+    Remarks remarks{
+        fmt::format("Converted {} from {} to {}.", map.binding.source.name,
+                    settings.object_space ? "object space" : describe(settings.a, document.recipe(settings.a, task)),
+                    describe(b, document.recipe(b, task)))};
+    if (conversion.conflicting_texels > 0)
+        remarks.push_back(fmt::format(
+            "{} of {} texels lie under overlapping faces that need different values there, and suit only one of them.",
+            with_commas(conversion.conflicting_texels), with_commas(conversion.covered_texels)));
+    return remarks;
+}
+
+} // namespace tbn

@@ -1,0 +1,217 @@
+#include "app/document/report.hpp"
+
+#include "app/settings/saved_view.hpp"
+#include "app/settings/setting_table.hpp"
+#include "app/words.hpp"
+#include "meshproc/io/text.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace tbn {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// The float's shortest digits, where widening it would print seventeen.
+double tidy(float value) {
+    return std::strtod(fmt::to_string(value + 0.0F).c_str(), nullptr);
+}
+
+Json json_of(vec3 v) {
+    return {tidy(v.x), tidy(v.y), tidy(v.z)};
+}
+
+void add_counts(Json& json, const Report::Counts& counts) {
+    const Settings settings{.a = in_force(counts.pipeline, counts.recipe)};
+    for (const Setting& setting : setting_table())
+        if (setting.group == Group::pipeline) {
+            const std::string value = setting.get(settings)[0];
+            json["pipeline"][setting.name] =
+                setting.shape.control == Control::number ? Json::parse(value) : Json(value);
+        }
+    json["pipeline"]["reason"] = counts.recipe.reason;
+    json["frames"] = counts.frames;
+    json["vertices"] = counts.vertices;
+    for (std::size_t row = 0; row < split_count; ++row)
+        json["ledger"][std::string(names_of(Split{})[row])] = counts.ledger[row];
+}
+
+Json json_of(const MapVerdict& map) {
+    Json json{{"file", map.file},       {"green", map.green ? name_of(*map.green) : "unknown"},
+              {"fits", Json::array()},  {"seam_error", map.seam_error ? Json(tidy(*map.seam_error)) : Json()},
+              {"summary", map.summary}, {"candidates", Json::array()}};
+    for (const Preset preset : map.fits)
+        json["fits"].push_back(name_of(preset));
+    for (const Candidate& candidate : map.candidates)
+        json["candidates"].push_back(
+            {{"label", candidate.label}, {"seam_error", tidy(candidate.error)}, {"ruled_out", candidate.ruled_out}});
+    return json;
+}
+
+Json json_of(const Finding& finding) {
+    Json json{{"id", finding.id},       {"severity", name_of(finding.severity)},
+              {"count", finding.count}, {"message", finding.message},
+              {"fix", finding.fix},     {"blame", name_of(finding.blame)},
+              {"faces", finding.faces}};
+    for (const auto& [name, value] : finding.cure)
+        json["cure"][name] = value;
+    return json;
+}
+
+std::string one_line(const Json& json) {
+    // Escaping all but ASCII keeps control and direction characters in names away from a terminal.
+    return json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+std::string counts_text(std::string_view tag, const Report::Counts& counts) {
+    std::string sum = with_commas(counts.ledger[0]) + " positions";
+    for (std::size_t row = 1; row < split_count; ++row)
+        if (counts.ledger[row] > 0)
+            sum += fmt::format(" + {} {}", with_commas(counts.ledger[row]), label_of(static_cast<Split>(row)));
+    return fmt::format("  {}{} ({})\n    {} frames, {} vertices = {}\n", tag, describe(counts.pipeline, counts.recipe),
+                       counts.recipe.reason, with_commas(counts.frames), with_commas(counts.vertices), sum);
+}
+
+std::string shell_word(std::string_view word) {
+    const auto is_plain = [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+               std::string_view("-_./,:=+@").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain))
+        return std::string(word);
+    // Quotes protect control characters from the shell, but not the terminal from them.
+    const bool is_escaped = printable(word) != word;
+    std::string quoted = is_escaped ? "$'" : "'";
+    for (const char c : word)
+        quoted += is_escaped && !is_plain(c) ? fmt::format("\\{:03o}", static_cast<unsigned char>(c))
+                  : c == '\''                ? std::string("'\\''")
+                                             : std::string(1, c);
+    return quoted + "'";
+}
+
+/// Nothing inside can end the block, so names from files stay text.
+std::string fenced(const std::string& text) {
+    std::string fence = "```";
+    while (text.find(fence) != std::string::npos)
+        fence += '`';
+    return fmt::format("{0}\n{1}{0}\n", fence, text);
+}
+
+} // namespace
+
+Report make_report(Document& document, const Settings& settings, const Task& task) {
+    Analyzer& analyzer = document.analyzer;
+    const Model& model = document.model();
+    const auto count = [&](const Pipeline& pipeline) {
+        const Recipe recipe = document.recipe(pipeline, task);
+        task.begin("Computing frames");
+        const Shared<Vertices> vertices = analyzer.vertices(recipe, task);
+        return Report::Counts{pipeline, recipe, analyzer.frames(recipe, task)->values.size(), vertices->values.size(),
+                              ledger_of(*vertices)};
+    };
+    Report report{model.path.string(), model.format, model.mesh.objects.size(), model.mesh.face_count()};
+    report.a = count(settings.a);
+    const Diagonal diagonal = report.a.recipe.diagonal;
+    report.extent = measure(*analyzer.mesh(diagonal), document.placements(settings));
+    report.charts = analyzer.charts(diagonal, task)->charts.size();
+    report.diagnosis = *document.diagnosis(settings, task);
+    if (settings.b || compares_with_b(settings.compare)) {
+        report.b = count(pipeline_b(settings, report.a.recipe.preset));
+        report.difference = document.difference(settings, task);
+    }
+    if (settings.thickness)
+        report.thickness = document.thickness(settings, diagonal, task);
+    return report;
+}
+
+std::string as_json(const Report& report) {
+    const Bounds& bounds = report.extent.bounds;
+    Json json{{"file", report.file},
+              {"format", report.format},
+              {"objects", report.objects},
+              {"positions", report.a.ledger[0]},
+              {"triangles", report.triangles},
+              {"area", report.extent.area},
+              {"bounds", {{"min", json_of(bounds.min)}, {"max", json_of(bounds.max)}}}};
+    add_counts(json, report.a);
+    json["charts"] = report.charts;
+    if (report.b)
+        add_counts(json["b"], *report.b);
+    if (const auto& difference = report.difference)
+        json["difference"] = {
+            {"mean", tidy(difference->mean)}, {"p99", tidy(difference->p99)}, {"max", tidy(difference->max)}};
+    if (const auto& thickness = report.thickness)
+        json["thickness"] = {
+            {"min", tidy(thickness->thinnest)}, {"max", tidy(thickness->thickest)}, {"misses", thickness->misses}};
+    json["normal_maps"] = json["findings"] = Json::array();
+    for (const MapVerdict& map : report.diagnosis.maps)
+        json["normal_maps"].push_back(json_of(map));
+    for (const Finding& finding : report.diagnosis.findings)
+        json["findings"].push_back(json_of(finding));
+    return one_line(json);
+}
+
+std::string error_as_json(const std::string& file, const std::string& message) {
+    return one_line({{"file", file}, {"error", message}});
+}
+
+std::string all_clear(const Diagnosis& diagnosis) {
+    return fmt::format("Nothing is wrong with this model's {} If it looks wrong in your engine, look at the engine's "
+                       "import settings and shader.",
+                       diagnosis.maps.empty() ? "frames or UVs. No normal map file is in use, so none was checked."
+                                              : "frames, UVs or normal maps.");
+}
+
+bool is_clean(const Diagnosis& diagnosis) {
+    return std::ranges::all_of(diagnosis.findings,
+                               [](const Finding& finding) { return finding.severity == Severity::note; });
+}
+
+std::string as_text(const Report& report, std::size_t ignored) {
+    std::string text = fmt::format("{}: {}, {}, {}\n", printable(report.file), several(report.triangles, "triangle"),
+                                   several(report.objects, "object"), several(report.charts, "UV chart"));
+    text += counts_text(report.b ? "A: " : "", report.a);
+    if (report.b)
+        text += counts_text("B: ", *report.b);
+    if (const auto& difference = report.difference)
+        text += fmt::format("  A against B, in degrees: mean {:.2f}, 99th percentile {:.2f}, maximum {:.2f}\n",
+                            difference->mean, difference->p99, difference->max);
+    if (const auto& thickness = report.thickness)
+        text += fmt::format("  Thickness from {:.4g} to {:.4g}; {} missed\n", thickness->thinnest, thickness->thickest,
+                            several(thickness->misses, "ray"));
+    for (const MapVerdict& map : report.diagnosis.maps)
+        text += fmt::format("  Normal map {}\n{}", printable(map.file), wrapped(map.summary, 4));
+    for (const Finding& finding : report.diagnosis.findings) {
+        text += fmt::format("  {}: {} ({}; blame: {})\n{}", name_of(finding.severity), finding.id,
+                            with_commas(finding.count), name_of(finding.blame), wrapped(finding.message, 4));
+        if (!finding.fix.empty())
+            text += wrapped("Fix: " + finding.fix, 4);
+        std::string flags;
+        for (const auto& [name, value] : finding.cure)
+            flags += fmt::format(" --{} {}", name, value);
+        if (!flags.empty())
+            text += fmt::format("    To see it cured:{}\n", flags);
+    }
+    if (ignored > 0)
+        return text + fmt::format("  {} ignored\n", several(ignored, "finding"));
+    return text + (is_clean(report.diagnosis) ? wrapped(all_clear(report.diagnosis), 2) : "");
+}
+
+std::string as_markdown(Report report, Settings settings) {
+    const std::filesystem::path path = report.file;
+    report.file = path.filename().string();
+    settings = make_saved_view(std::move(settings), {}, {}).settings;
+    return fmt::format("**Report from tbnscope " TBNSCOPE_VERSION "**\n\n{}\nTo draw the same view:\n\n{}",
+                       fenced(as_text(report)), fenced(command_line(report.file, settings) + "\n"));
+}
+
+std::string command_line(const std::filesystem::path& model, const Settings& settings) {
+    std::string line =
+        "tbnscope shot " + shell_word(model.string().starts_with('-') ? "./" + model.string() : model.string());
+    for (const std::string& word : flags_of(settings))
+        line += " " + shell_word(word);
+    return line + " -o view.png";
+}
+
+} // namespace tbn

@@ -1,0 +1,186 @@
+#include "app/document/scene.hpp"
+
+namespace tbn {
+namespace {
+
+struct Needs {
+    bool seams, charts, edges, thickness, diagnosis, rays, b;
+
+    bool operator==(const Needs&) const = default;
+};
+
+Needs needs_of(const Settings& settings) {
+    const View& view = settings.view;
+    const bool charts = view.overlays.has(Overlay::charts) || view.mode == Mode::charts;
+    return {.seams = view.overlays.has(Overlay::seams),
+            .charts = charts,
+            .edges = charts || view.overlays.has(Overlay::wire) || settings.uv_pane,
+            .thickness = settings.thickness || view.mode == Mode::sss || view.mode == Mode::thickness,
+            .diagnosis = view.overlays.has(Overlay::findings) || view.overlays.has(Overlay::seam_error) ||
+                         settings.selection.kind == Selection::Kind::finding,
+            .rays = view.overlays.has(Overlay::charts) && view.space == Space::model, // To hide the far side's numbers.
+            .b = compares_with_b(settings.compare)};
+}
+
+Shared<Textures> textures_of(const Shared<LoadedTextures>& loaded) {
+    return {loaded, &loaded->textures};
+}
+
+Variant make_variant(Document& document, const Settings& settings, const Pipeline& pipeline, const Task& task) {
+    Analyzer& analyzer = document.analyzer;
+    const Needs needs = needs_of(settings);
+    const Recipe recipe = document.recipe(pipeline, task);
+    Variant variant{.label = describe(pipeline, recipe), .pipeline = pipeline, .recipe = recipe};
+    Pane& pane = variant.pane;
+    pane.model = analyzer.model();
+    pane.decoding = recipe.decoding;
+    pane.normal_maps = textures_of(document.normal_maps(pipeline.normal_map, task));
+    pane.color_maps = textures_of(document.color_maps(settings.texture, task));
+    task.begin("Computing frames");
+    pane.layout = document.layout(settings);
+    pane.mesh = analyzer.mesh(recipe.diagonal);
+    pane.topology = analyzer.topology(recipe.diagonal, task);
+    variant.normals = analyzer.normals(recipe, task);
+    pane.frames = analyzer.frames(recipe, task);
+    pane.vertices = analyzer.vertices(recipe, task);
+    variant.ledger = ledger_of(*pane.vertices);
+    if (needs.edges)
+        pane.edges = analyzer.edges(recipe.diagonal, task);
+    if (needs.seams)
+        pane.seams = analyzer.seams(recipe, task);
+    if (needs.charts)
+        pane.charts = analyzer.charts(recipe.diagonal, task);
+    return variant;
+}
+
+Pipeline with_rule_flipped(Pipeline pipeline, const Recipe& recipe, const SplitRule& rule) {
+    pipeline.*rule.override = !rule.in_force(recipe);
+    if (pipeline.normals == NormalSource::file && !recipe.normals.split)
+        pipeline.normals = NormalSource::automatic; // The file may have none to go back to.
+    return pipeline;
+}
+
+std::vector<Pipeline> tile_pipelines(Compare compare, const Variant& a) {
+    std::vector<Pipeline> pipelines;
+    if (compare == Compare::grid) {
+        for (const Preset preset : computed_presets)
+            pipelines.push_back(with_preset(a.pipeline, preset));
+        if (!a.pane.mesh->tangents.empty())
+            pipelines.push_back(with_preset(a.pipeline, Preset::file));
+    } else if (compare == Compare::rules) {
+        // Stored tangents follow no rule of ours, so there would be nothing to see.
+        const bool stored = a.recipe.preset == Preset::file;
+        pipelines.push_back(stored ? with_preset(a.pipeline, Preset::mikktspace) : a.pipeline);
+        const Recipe recipe = resolve(pipelines[0], *a.pane.model, *a.pane.normal_maps);
+        for (const SplitRule& rule : split_rules())
+            pipelines.push_back(with_rule_flipped(pipelines[0], recipe, rule));
+    } else if (compare == Compare::faults) {
+        for (std::size_t fault = 0; fault < names_of(Fault{}).size(); ++fault)
+            pipelines.emplace_back(a.pipeline).fault = static_cast<Fault>(fault);
+    }
+    return pipelines;
+}
+
+template <class Visit>
+void each_variant(Scene& scene, Visit&& visit) {
+    visit(scene.a);
+    if (scene.b)
+        visit(*scene.b);
+    for (Variant& tile : scene.tiles)
+        visit(tile);
+}
+
+Scene with_variants(Document& document, const Settings& settings, bool with_b, const Task& task) {
+    Scene scene{.model = document.analyzer.model(), .compare = settings.compare};
+    scene.a = make_variant(document, settings, settings.a, task);
+    if (with_b)
+        scene.b = make_variant(document, settings, pipeline_b(settings, scene.a.recipe.preset), task);
+    for (const Pipeline& pipeline : tile_pipelines(settings.compare, scene.a))
+        scene.tiles.push_back(make_variant(document, settings, pipeline, task));
+    return scene;
+}
+
+void add_thickness(Scene& scene, Document& document, const Settings& settings, const Task& task) {
+    each_variant(scene, [&](Variant& variant) {
+        variant.pane.thickness = document.thickness(settings, variant.recipe.diagonal, task);
+    });
+}
+
+RuleCosts rule_costs(Document& document, const Variant& variant, const Task& task) {
+    RuleCosts costs;
+    for (const SplitRule& rule : split_rules()) {
+        const Recipe flipped = document.recipe(with_rule_flipped(variant.pipeline, variant.recipe, rule), task);
+        const std::ptrdiff_t more =
+            std::ssize(document.analyzer.vertices(flipped, task)->values) - std::ssize(variant.pane.vertices->values);
+        costs.push_back(rule.in_force(variant.recipe) ? -more : more);
+    }
+    return costs;
+}
+
+} // namespace
+
+Scene build_scene(Document& document, const Settings& settings, const Task& task) {
+    const Needs needs = needs_of(settings);
+    Scene scene = with_variants(document, settings, needs.b, task);
+    if (needs.thickness)
+        add_thickness(scene, document, settings, task);
+    if (settings.compare == Compare::diff)
+        scene.difference = document.difference(settings, task);
+    if (needs.diagnosis)
+        scene.diagnosis = document.diagnosis(settings, task);
+    if (needs.rays)
+        scene.rays = document.analyzer.rays(scene.a.recipe.diagonal, task);
+    return scene;
+}
+
+Scene first_scene(Document& document, const Settings& settings, const Task& task) {
+    return with_variants(document, settings, compares_with_b(settings.compare) || settings.b, task);
+}
+
+void build_scene_in_stages(Document& document, const Settings& settings, Shared<Scene> previous, const Task& task,
+                           const std::function<void(const Scene&)>& publish) {
+    const Needs needs = needs_of(settings);
+    Scene scene = first_scene(document, settings, task);
+    if (previous && previous->a.pane.mesh == scene.a.pane.mesh) {
+        scene.diagnosis = previous->diagnosis;
+        scene.rays = previous->rays;
+        scene.a_costs = previous->a_costs;
+        scene.b_costs = previous->b_costs;
+        if (needs.thickness)
+            each_variant(scene, [&](Variant& variant) { variant.pane.thickness = previous->a.pane.thickness; });
+    }
+    previous.reset();
+    publish(scene);
+    if (needs.thickness) {
+        add_thickness(scene, document, settings, task);
+        publish(scene);
+    }
+    if (scene.b)
+        scene.difference = document.difference(settings, task);
+    scene.rays = document.analyzer.rays(scene.a.recipe.diagonal, task);
+    publish(scene);
+    scene.diagnosis = document.diagnosis(settings, task);
+    publish(scene);
+    task.begin("Counting vertices");
+    scene.a_costs = rule_costs(document, scene.a, task);
+    scene.b_costs = scene.b ? rule_costs(document, *scene.b, task) : RuleCosts();
+    publish(scene);
+}
+
+bool need_same_scene(const Settings& a, const Settings& b) {
+    const auto inputs = [](const Settings& s) {
+        Needs needs = needs_of(s);
+        needs.diagnosis = needs.rays = true; // The window always has those.
+        return std::tuple(needs, std::tie(s.a, s.b, s.texture, s.compare, s.hidden, s.moves, s.thickness_options));
+    };
+    return inputs(a) == inputs(b);
+}
+
+bool look_alike(const Scene& a, const Scene& b, const Settings& settings) {
+    const Needs needs = needs_of(settings);
+    return std::tie(a.compare, a.a, a.b, a.tiles) == std::tie(b.compare, b.a, b.b, b.tiles) &&
+           (a.compare != Compare::diff || a.difference.has_value() == b.difference.has_value()) &&
+           (!needs.diagnosis || a.diagnosis == b.diagnosis) && (!needs.rays || a.rays == b.rays);
+}
+
+} // namespace tbn

@@ -1,0 +1,236 @@
+#include "app/picture/annotations.hpp"
+
+#include "app/picture/legends.hpp"
+#include "app/picture/selection.hpp"
+#include "app/words.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace tbn {
+namespace {
+
+constexpr Color plate = rgb(0x121418, 215);
+constexpr Color quiet = rgb(0xA3AAB5);
+constexpr Color accent = rgb(0x7DB8F5);
+
+void draw_plate(Image& image, vec2 at, vec2 size, float scale) {
+    fill_rect(image, {ivec2(glm::round(at)), ivec2(glm::round(size))}, plate, 5 * scale);
+}
+
+void draw_pipeline_label(Image& image, vec2 at, float room, std::string_view tag, const Variant& variant, float scale) {
+    const TextStyle name{.size = 16 * scale, .bold = true};
+    const TextStyle count{.size = 16 * scale, .color = quiet};
+    const std::string vertices = with_commas(variant.pane.vertices->values.size()) + " vertices";
+    const float gap = 9 * scale;
+    const float tag_width = tag.empty() ? 0 : text_width(tag, name) + gap;
+    const float name_width = std::min(text_width(variant.label, name), room - tag_width - 2 * gap);
+    const float count_width = std::min(text_width(vertices, count), room - 2 * gap);
+    if (name_width < 20 * scale)
+        return;
+    const bool one_line = tag_width + name_width + count_width + 3 * gap <= room;
+    const float width =
+        one_line ? tag_width + name_width + gap + count_width : std::max(tag_width + name_width, count_width);
+    draw_plate(image, at, {width + 2 * gap, (one_line ? 26.0F : 44.0F) * scale}, scale);
+    at += vec2(gap, 5 * scale);
+    draw_text(image, at, tag, {name.size, accent, true});
+    draw_text(image, at + vec2(tag_width, 0), variant.label, name, name_width);
+    draw_text(image, at + (one_line ? vec2(tag_width + name_width + gap, 0) : vec2(0, 18 * scale)), vertices, count,
+              count_width);
+}
+
+/// Measures the legend, and draws it if there is an image.
+vec2 lay_out_legend(Image* image, vec2 at, const Legend& legend, float most_width, float scale) {
+    const float row = 17 * scale;
+    vec2 size(0);
+    const auto text = [&](float indent, std::string_view words, const TextStyle& style) {
+        if (image != nullptr)
+            draw_text(*image, at + vec2(indent, size.y), words, style, most_width - indent);
+        size.x = std::max(size.x, std::min(indent + text_width(words, style), most_width));
+    };
+    const TextStyle plain{.size = 14 * scale};
+    text(0, legend.title, {.size = plain.size, .bold = true});
+    size.y += row;
+    if (legend.ramp) {
+        const float width = std::min(160 * scale, most_width);
+        for (int x = 0; image != nullptr && x < static_cast<int>(width); ++x)
+            fill_rect(*image, {ivec2(at + vec2(x, size.y + 2 * scale)), {1, static_cast<int>(9 * scale)}},
+                      palette::ramp(static_cast<float>(x) / width));
+        size.y += 13 * scale;
+        text(0, legend.ramp->first, plain);
+        text(std::max(width - text_width(legend.ramp->second, plain), 0.0F), legend.ramp->second, plain);
+        size.y += row;
+    }
+    for (const Legend::Entry& entry : legend.entries) {
+        if (image != nullptr)
+            fill_rect(*image, {ivec2(at + vec2(0, size.y + 2 * scale)), ivec2(vec2(11 * scale))}, entry.color,
+                      2 * scale);
+        text(17 * scale, entry.label, plain);
+        size.y += row;
+    }
+    if (!legend.note.empty()) {
+        text(0, legend.note, {plain.size, quiet});
+        size.y += row;
+    }
+    return size;
+}
+
+vec2 gizmo_center(const Cell& cell, float scale) {
+    return vec2(cell.frame.at.x, cell.frame.end().y) + vec2(46, -46) * scale;
+}
+
+std::string map_names(const Textures& maps) {
+    std::set<std::string> names;
+    for (const Texture& map : maps)
+        if (map.image)
+            names.insert(map.binding.source.name);
+    return names.empty()       ? "no normal map"
+           : names.size() == 1 ? "normal map " + *names.begin()
+                               : fmt::format("{} normal maps", names.size());
+}
+
+} // namespace
+
+void draw_label(Image& image, const Cell& cell, float scale) {
+    const vec2 at = vec2(cell.shown.at) + 8 * scale;
+    const float room = static_cast<float>(cell.shown.size.x) - 16 * scale;
+    if (cell.is_uv_pane) {
+        const TextStyle style{.size = 16 * scale, .bold = true};
+        const std::string_view title = cell.variant->pane.mesh->uvs.empty() ? "The model has no UVs" : "UV layout";
+        draw_plate(image, at, {text_width(title, style) + 18 * scale, 26 * scale}, scale);
+        draw_text(image, at + vec2(9, 5) * scale, title, style);
+        return;
+    }
+    draw_pipeline_label(image, at, cell.against != nullptr ? room / 2 : room, cell.tag, *cell.variant, scale);
+    if (cell.against != nullptr)
+        draw_pipeline_label(image, at + vec2(room / 2, 0), room / 2, "B", *cell.against, scale);
+}
+
+void draw_chart_numbers(Image& image, const Scene& scene, const Cell& cell, float scale) {
+    const Pane& pane = cell.variant->pane;
+    if (!pane.charts || !cell.view.overlays.has(Overlay::charts))
+        return;
+    const std::vector<Chart>& charts = pane.charts->charts;
+    std::vector<Index> largest(charts.size());
+    std::iota(largest.begin(), largest.end(), 0);
+    std::ranges::stable_sort(largest, std::greater(), [&](Index chart) { return charts[chart].uv_area; });
+
+    const Lens lens = cell.lens();
+    const TextStyle style{.size = 13 * scale, .bold = true};
+    std::vector<Rect> taken;
+    constexpr std::size_t most_numbers = 150; // More would hide the model.
+    constexpr std::size_t most_tries = 2000;
+    for (std::size_t i = 0, tries = 0; i < largest.size() && taken.size() < most_numbers && tries < most_tries; ++i) {
+        const Index face = charts[largest[i]].middle_face;
+        const std::optional<vec2> pixel = lens.pixel_of(pane.face_center(face, lens.space));
+        if (!pixel || !pane.shows(face, lens.space) || !cell.shown.contains(*pixel + vec2(cell.frame.at)))
+            continue;
+        ++tries;
+        const std::string number = fmt::to_string(largest[i] + 1);
+        const vec2 size(text_width(number, style) + 8 * scale, 17 * scale);
+        const Rect box{cell.frame.at + ivec2(*pixel - size / 2.0F), size};
+        if (!cell.shown.contains(box.at) || !cell.shown.contains(box.end()) ||
+            std::ranges::any_of(taken, [&](const Rect& other) { return box.overlaps(other); }))
+            continue;
+        if (lens.space == Space::model) {
+            const Selection seen = pick(scene, cell, *pixel, 0);
+            if (!seen.is_element() || pane.charts->of_face[face_of(seen.corner)] != largest[i])
+                continue;
+        }
+        draw_plate(image, box.at, size, scale);
+        draw_text(image, vec2(box.at) + vec2(4, 2) * scale, number, style);
+        taken.push_back(box);
+    }
+}
+
+void draw_legends(Image& image, const Scene& scene, const Settings& settings, const Rect& area, float scale) {
+    const float pad = 8 * scale;
+    const float most_width = std::min(260 * scale, static_cast<float>(area.size.x) - 4 * pad);
+    const float top = static_cast<float>(area.at.y) + 44 * scale; // Below the label.
+    vec2 corner = vec2(area.end()) - pad;
+    float column_width = 0;
+    for (const Legend& legend : legends_of(scene, settings)) {
+        const vec2 size = lay_out_legend(nullptr, {}, legend, most_width, scale) + vec2(2 * pad, 1.4F * pad);
+        if (corner.y - size.y < top)
+            corner = {corner.x - std::exchange(column_width, 0.0F), static_cast<float>(area.end().y) - pad};
+        if (corner.y - size.y < top || corner.x - size.x < static_cast<float>(area.at.x))
+            continue;
+        draw_plate(image, corner - size, size, scale);
+        lay_out_legend(&image, glm::round(corner - size + vec2(pad, 0.8F * pad)), legend, most_width, scale);
+        corner.y -= size.y + pad / 2;
+        column_width = std::max(column_width, size.x + pad / 2);
+    }
+}
+
+std::vector<GizmoAxis> gizmo_axes(const Cell& cell, float scale) {
+    if (cell.view.space == Space::uv || cell.view.bare ||
+        static_cast<float>(std::min(cell.frame.size.x, cell.frame.size.y)) < 150 * scale)
+        return {};
+    constexpr std::array<Camera, 6> cameras{{{90, 0}, {-90, 0}, {0, 90}, {0, -90}, {0, 0}, {180, 0}}};
+    const mat3 to_camera = glm::transpose(cell.lens().axes);
+    const auto seen = [&](int axis, bool positive) { return to_camera[axis] * (positive ? 1.0F : -1.0F); };
+    std::vector<GizmoAxis> axes;
+    for (const Camera& camera : cameras) {
+        const int axis = static_cast<int>(axes.size()) / 2;
+        const bool positive = axes.size() % 2 == 0;
+        axes.push_back(
+            {gizmo_center(cell, scale) + vec2(seen(axis, positive)) * vec2(28, -28) * scale, camera, axis, positive});
+    }
+    std::ranges::stable_sort(axes, {}, [&](const GizmoAxis& end) { return seen(end.axis, end.positive).z; });
+    return axes;
+}
+
+void draw_gizmo(Image& image, const Cell& cell, float scale) {
+    for (const GizmoAxis& end : gizmo_axes(cell, scale)) {
+        // Paler than T, B and N, so that the two are not confused.
+        const Color color(
+            glm::mix(vec4(palette::axes[static_cast<std::size_t>(end.axis)]), vec4(210, 210, 210, 255), 0.45F));
+        if (!end.positive) {
+            draw_line(image, end.tip, end.tip, 10 * scale, Color(color.r, color.g, color.b, 80));
+            continue;
+        }
+        draw_line(image, gizmo_center(cell, scale), end.tip, 2 * scale, color);
+        draw_line(image, end.tip, end.tip, 2 * gizmo_tip_radius * scale, color);
+        const TextStyle style{13 * scale, rgb(0x14161A), true};
+        const std::string letter(1, static_cast<char>('X' + end.axis));
+        draw_text(image, end.tip - vec2(text_width(letter, style), style.size) / 2.0F, letter, style);
+    }
+}
+
+int caption_height(float scale) {
+    return static_cast<int>(48 * scale);
+}
+
+void draw_caption(Image& image, const Scene& scene, const Settings& settings, float scale) {
+    const int top = image.height - caption_height(scale);
+    fill_rect(image, {{0, top}, {image.width, caption_height(scale)}}, rgb(0x121418));
+    const TextStyle plain{15 * scale, quiet};
+    const float gap = 12 * scale;
+    const float right = static_cast<float>(image.width) - gap;
+    vec2 pen(gap, static_cast<float>(top) + 6 * scale);
+
+    const std::string_view version = "tbnscope " TBNSCOPE_VERSION;
+    const float version_start = right - text_width(version, plain);
+    draw_text(image, {version_start, pen.y}, version, plain);
+    pen.x += gap + draw_text(image, pen, scene.model->path.filename().string(), {.size = plain.size, .bold = true},
+                             version_start - 2 * gap);
+    draw_text(image, pen,
+              fmt::format("{} triangles  ·  mode {}", with_commas(scene.a.pane.mesh->face_count()),
+                          name_of(settings.view.mode)),
+              plain, version_start - gap - pen.x);
+
+    const auto details = [](const Variant& variant) {
+        Pipeline shown = variant.pipeline;
+        shown.shader = variant.recipe.decoding.rule;
+        return fmt::format("{}{}, {}", describe(shown, variant.recipe), shown.green == Green::up ? ", green up" : "",
+                           map_names(*variant.pane.normal_maps));
+    };
+    const std::string pipelines =
+        compares_with_b(scene.compare)
+            ? fmt::format("A: {}  ·  B: {}", details(scene.a), details(*scene.b))
+            : fmt::format("{}  ·  {}: {}", details(scene.a), name_of(scene.a.recipe.preset), scene.a.recipe.reason);
+    draw_text(image, {gap, pen.y + 20 * scale}, pipelines, plain, right - gap);
+}
+
+} // namespace tbn

@@ -1,0 +1,82 @@
+#include "app/picture/legends.hpp"
+
+#include "app/picture/selection.hpp"
+#include "app/words.hpp"
+
+#include <fmt/format.h>
+
+namespace tbn {
+namespace {
+
+Legend difference_legend(const Scene& scene, float top) {
+    Legend legend{.title = "Angle between A and B", .ramp = {{"0°", fmt::format("{:.3g}° or more", top)}}};
+    if (const auto& difference = scene.difference)
+        legend.note =
+            fmt::format("mean {:.2f}°,  99% {:.2f}°,  max {:.1f}°", difference->mean, difference->p99, difference->max);
+    return legend;
+}
+
+/// Lists the reasons that occur in any pane.
+Legend seam_legend(const Scene& scene, Flags<Break> switched_on) {
+    Flags<Break> seen;
+    const auto add = [&](const Variant& variant) {
+        if (variant.pane.seams)
+            for (const Seam& seam : *variant.pane.seams)
+                if (const std::optional<Break> reason = shown_reason(seam.breaks, switched_on))
+                    seen.set(*reason);
+    };
+    scene.tiles.empty() ? add(scene.a) : static_cast<void>(std::ranges::for_each(scene.tiles, add));
+    if (compares_with_b(scene.compare))
+        add(*scene.b);
+    Legend legend{.title = "Seams", .note = seen.bits == 0 ? "none" : ""};
+    for (std::size_t i = 0; i < break_count; ++i)
+        if (const auto reason = static_cast<Break>(i); seen.has(reason))
+            legend.entries.push_back({palette::of(reason), std::string(label_of(reason))});
+    return legend;
+}
+
+Legend findings_legend(const Diagnosis& diagnosis) {
+    constexpr std::size_t most = 8;
+    Legend legend{.title = "Findings",
+                  .note = diagnosis.findings.empty()         ? "none"
+                          : diagnosis.findings.size() > most ? "and more"
+                                                             : ""};
+    for (const Finding& finding : std::span(diagnosis.findings).first(std::min(most, diagnosis.findings.size())))
+        legend.entries.push_back(
+            {palette::of(finding.severity), fmt::format("{}: {}", name_of(finding.severity), finding.id)});
+    return legend;
+}
+
+} // namespace
+
+std::vector<Legend> legends_of(const Scene& scene, const Settings& settings) {
+    const View& view = settings.view;
+    const Selection& selection = settings.selection;
+    std::vector<Legend> legends;
+    if (scene.compare == Compare::diff)
+        legends.push_back(difference_legend(scene, view.difference_scale));
+    else if (std::optional<Legend> legend = mode_legend(scene.a.pane, view))
+        legends.push_back(std::move(*legend));
+    if (view.overlays.has(Overlay::seams))
+        legends.push_back(seam_legend(scene, view.seam_reasons));
+    if (view.overlays.has(Overlay::axes) || selection.kind == Selection::Kind::vertex)
+        legends.push_back(
+            {"Frames",
+             {{palette::axes[0], "T  tangent"}, {palette::axes[1], "B  bitangent"}, {palette::axes[2], "N  normal"}}});
+    if (view.overlays.has(Overlay::charts) && view.mode != Mode::charts)
+        if (std::optional<Legend> legend = mode_legend(scene.a.pane, {.mode = Mode::charts}))
+            legends.push_back(std::move(*legend));
+    if (view.overlays.has(Overlay::findings) && scene.diagnosis)
+        legends.push_back(findings_legend(*scene.diagnosis));
+    if (view.overlays.has(Overlay::seam_error) && scene.diagnosis)
+        legends.push_back({.title = "Break across seams, under A",
+                           .ramp = {{"0°", fmt::format("{}°", seam_error_scale)}},
+                           .note = scene.diagnosis->maps.empty() ? "needs a normal map file" : ""});
+    if (selection.kind == Selection::Kind::ledger)
+        legends.push_back({"Selected", {{palette::selection, fmt::format("vertices: {}", label_of(selection.row))}}});
+    if (const Finding* finding = selected_finding(scene, selection); finding != nullptr && !finding->faces.empty())
+        legends.push_back({"Selected", {{palette::selection, finding->id}}});
+    return legends;
+}
+
+} // namespace tbn

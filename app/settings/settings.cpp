@@ -1,0 +1,73 @@
+#include "app/settings/settings.hpp"
+
+#include <fmt/format.h>
+
+namespace tbn {
+
+using namespace std::string_view_literals;
+
+std::span<const std::string_view> names_of(Compare) {
+    static constexpr std::array names{"off"sv, "side"sv, "wipe"sv, "diff"sv, "grid"sv, "rules"sv, "faults"sv};
+    return names;
+}
+
+std::span<const std::string_view> names_of(Depth) {
+    static constexpr std::array names{"auto"sv, "8"sv, "16"sv};
+    return names;
+}
+
+std::span<const std::string_view> names_of(UpAxis) {
+    static constexpr std::array names{"auto"sv, "y"sv, "z"sv};
+    return names;
+}
+
+std::span<const std::string_view> names_of(Selection::Kind) {
+    static constexpr std::array names{"none"sv, "vertex"sv, "edge"sv, "face"sv, "ledger"sv, "finding"sv};
+    return names;
+}
+
+Pipeline pipeline_b(const Settings& settings, Preset a_preset) {
+    return settings.b.value_or(
+        with_preset(settings.a, a_preset == Preset::mikktspace ? Preset::crytek : Preset::mikktspace));
+}
+
+Pipeline in_force(Pipeline pipeline, const Recipe& recipe) {
+    pipeline.tangents = recipe.preset;
+    for (const SplitRule& rule : split_rules())
+        pipeline.*rule.override = rule.in_force(recipe);
+    pipeline.weighting = recipe.tangents.weighting;
+    pipeline.shader = recipe.decoding.rule;
+    return pipeline;
+}
+
+std::string describe(const Pipeline& pipeline, const Recipe& recipe) {
+    const Recipe plain{.tangents = preset_options(recipe.preset)};
+    std::string text(name_of(recipe.preset));
+    const auto add = [&](bool wanted, std::string_view form, const auto&... values) {
+        if (wanted)
+            text += ", " + fmt::format(fmt::runtime(form), values...);
+    };
+    for (const SplitRule& rule : split_rules())
+        add(rule.in_force(recipe) != rule.in_force(plain), "{} {}", rule.name, rule.in_force(recipe) ? "on" : "off");
+    const TangentOptions& tangents = recipe.tangents;
+    add(tangents.weighting != plain.tangents.weighting, "{} weights", name_of(tangents.weighting));
+    add(tangents.split_rotation && tangents.rotation_angle != plain.tangents.rotation_angle, "rotation {:.4g}°",
+        tangents.rotation_angle);
+    add(recipe.normals.crease_angle != plain.normals.crease_angle, "crease {:.4g}°", recipe.normals.crease_angle);
+    add(pipeline.normals != NormalSource::automatic, "{} normals", name_of(pipeline.normals));
+    add(recipe.diagonal != Diagonal::first, "{} diagonal", name_of(recipe.diagonal));
+    add(pipeline.shader != ShaderRule::automatic, "{} shader", name_of(recipe.decoding.rule));
+    add(recipe.decoding.green == Green::down, "green down");
+    add(recipe.decoding.fault != Fault::none, "fault {}", name_of(recipe.decoding.fault));
+    return text;
+}
+
+Settings seen_as(Settings settings, const Settings& other) {
+    settings.view.camera = other.view.camera;
+    settings.view.focus = other.view.focus;
+    settings.view.uv_focus = other.view.uv_focus;
+    settings.selection = other.selection;
+    return settings;
+}
+
+} // namespace tbn

@@ -1,0 +1,74 @@
+#include "app/viewer/sharing.hpp"
+
+#include "app/document/report.hpp"
+#include "app/folders.hpp"
+#include "app/viewer/clipboard.hpp"
+
+namespace tbn {
+namespace {
+
+SavedView view_of(const Model& model, const Settings& settings, const std::string& renderer) {
+    return make_saved_view(settings, describe_inputs(input_files(model, settings)), renderer);
+}
+
+/// Returns what to tell the user.
+std::string deliver(const ScreenshotOrder& order, const std::string& png, const Model& model,
+                    const Settings& settings) {
+    if (order.to == ScreenshotOrder::To::clipboard) {
+        copy_png_to_clipboard(png);
+        return "Copied the screenshot.";
+    }
+    const Destination to =
+        order.to == ScreenshotOrder::To::file
+            ? order.file
+            : Destination{unused_path(screenshot_folder(), "tbnscope-" + model.path.stem().string(), ".png")};
+    require_extension(to.path, ".png");
+    write_file(to.path, png, to.overwrite(model, settings));
+    return "Saved " + to.path.string();
+}
+
+} // namespace
+
+std::filesystem::path screenshot_folder() {
+    return is_folder(home_folder() / "Pictures") ? home_folder() / "Pictures" : std::filesystem::current_path();
+}
+
+void take_screenshot(Viewer& viewer, const ScreenshotOrder& order) {
+    // Any earlier, and the picture would not be the one that its view describes.
+    viewer.when_settled([&viewer, order] {
+        Settings settings = viewer.settings;
+        if (order.panes != ivec2(0))
+            settings.size = screenshot_size_for(order.panes, settings);
+        viewer.painter.enqueue([&viewer, order, settings, scene = viewer.scene()](Renderer& renderer, const Task&) {
+            const auto picture = std::make_shared<const Image>(
+                order.window ? with_caption(*order.window, *scene, settings, order.window_scale)
+                             : paint_screenshot(renderer, *scene, settings));
+            const auto store = [&viewer, order, settings, picture, model = scene->model,
+                                name = renderer.name()](const Task&) {
+                const std::string told =
+                    deliver(order, encode_screenshot(*picture, view_of(*model, settings, name)), *model, settings);
+                return [&viewer, told] { viewer.notices.push_back(told); };
+            };
+            viewer.inbox.send([&viewer, store] { viewer.in_background(store); });
+        });
+    });
+}
+
+void save_view(Viewer& viewer, const Destination& to) {
+    viewer.write(
+        [to, renderer = viewer.painter.renderer_name()](Document& document, const Settings& settings, const Task&) {
+            require_extension(to.path, ".json");
+            write_file(to.path, as_json(view_of(document.model(), settings, renderer)),
+                       to.overwrite(document.model(), settings));
+            return Remarks{"Saved " + to.path.string()};
+        });
+}
+
+void copy_summary(Viewer& viewer, std::function<void(const std::string&)> copy) {
+    viewer.write([&viewer, copy = std::move(copy)](Document& document, const Settings& settings, const Task& task) {
+        viewer.inbox.send([copy, text = as_markdown(make_report(document, settings, task), settings)] { copy(text); });
+        return Remarks{"Copied the summary as Markdown."};
+    });
+}
+
+} // namespace tbn

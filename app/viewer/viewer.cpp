@@ -1,0 +1,117 @@
+#include "app/viewer/viewer.hpp"
+
+namespace tbn {
+
+Viewer::Viewer(ContextMaker make_context, std::function<void()> wake)
+    : inbox(std::move(wake)), painter(inbox, std::move(make_context), show_problem()) {}
+
+Worker::OnError Viewer::show_problem() {
+    return [this](const std::string& message) {
+        if (std::ranges::count(problems, message) == 0)
+            problems.push_back(message);
+    };
+}
+
+void Viewer::update(const Sheet& sheet, bool moving) {
+    inbox.deliver();
+    if (preferences != stored_preferences_ && !moving && !keeper_.busy()) {
+        stored_preferences_ = preferences;
+        // With no writable home folder the window still works, and only forgets.
+        keeper_.enqueue([stored = preferences](const Task&) { save_preferences(stored); }, [](const std::string&) {});
+    }
+    if (!scene_)
+        return;
+    if (settings.up != requested_up_)
+        reload();
+    else if (!loader_.busy() && inbox.empty()) // That reload may have failed, or been cancelled.
+        settings.up = requested_up_ = loaded_up_;
+    if (!requested_ || !need_same_scene(*requested_, settings))
+        request_scene();
+    if (std::tuple(scene_, settings.selection) != inspected_) {
+        inspected_ = {scene_, settings.selection};
+        const auto job = [this, inspected = inspected_](const Task& task) {
+            inbox.send([this, result = std::apply(
+                                  [](const auto& scene, const auto& selection) { return inspect(*scene, selection); },
+                                  inspected)] { inspection_ = result; },
+                       task.stop);
+        };
+        inspector_.replace(job, show_problem());
+    }
+    if (!computer_.busy() && inbox.empty() && settings.up == loaded_up_) {
+        settled_ = settings;
+        for (const auto& call : std::exchange(when_settled_, {}))
+            call();
+    }
+    painter.show(scene_, settings, sheet, moving);
+}
+
+void Viewer::request_scene() {
+    requested_ = settings;
+    watch_inputs();
+    const auto job = [this, document = document_, wanted = settings, previous = scene_](const Task& task) mutable {
+        build_scene_in_stages(*document, wanted, std::move(previous), task, [&](const Scene& scene) {
+            const auto show = [this, wanted, shared = std::make_shared<const Scene>(scene)] {
+                scene_ = shared;
+                shown_ = wanted;
+            };
+            inbox.send(show, task.stop);
+        });
+    };
+    computer_.replace(job, [this](const std::string& message) {
+        show_problem()(message);
+        go_back_to_settled();
+    });
+}
+
+void Viewer::go_back_to_settled() {
+    if (need_same_scene(settled_, settings))
+        return;
+    history.reject(settings);
+    settings = seen_as(settled_, settings);
+}
+
+void Viewer::write(std::function<Remarks(Document&, const Settings&, const Task&)> job) {
+    in_background([this, job = std::move(job), model = scene_->model, chosen = settings](const Task& task) {
+        Document own(model);
+        return
+            [this, remarks = job(own, chosen, task)] { notices.insert(notices.end(), remarks.begin(), remarks.end()); };
+    });
+}
+
+void Viewer::in_background(std::function<std::function<void()>(const Task&)> job) {
+    const auto run = [this, job = std::move(job)](const Task& task) {
+        task.begin("Writing");
+        inbox.send(job(task)); // Even after a cancel: the file has been written by now.
+    };
+    writer_.enqueue(run, show_problem());
+}
+
+void Viewer::when_settled(std::function<void()> call) {
+    when_settled_.push_back(std::move(call));
+}
+
+void Viewer::cancel() {
+    when_settled_.clear();
+    writer_.cancel();
+    if (loader_.busy()) {
+        loader_.cancel();
+    } else if (computer_.busy()) {
+        computer_.cancel();
+        go_back_to_settled();
+        if (!need_same_scene(shown_, settings)) // The picture must not stay at odds with the panels.
+            requested_.reset();
+    }
+}
+
+const Progress* Viewer::activity() const {
+    for (const Worker* worker : {&loader_, &writer_, &computer_})
+        if (worker->busy())
+            return &worker->progress;
+    return nullptr;
+}
+
+bool Viewer::is_idle() const {
+    return activity() == nullptr && !inspector_.busy() && !is_writing();
+}
+
+} // namespace tbn
