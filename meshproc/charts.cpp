@@ -74,7 +74,6 @@ Charts find_charts(const Mesh& mesh, const Topology& topology, const Edges& edge
     struct Totals {
         dvec2 moment{0};
         double area = 0;
-        double mirrored = 0;
         double nearest = std::numeric_limits<double>::infinity();
     };
     std::vector<Totals> totals;
@@ -88,15 +87,12 @@ Charts find_charts(const Mesh& mesh, const Topology& topology, const Edges& edge
             result.charts.push_back({.middle_face = face});
         }
         const double area = uv_determinant(mesh, face) / 2.0;
-        ++result.charts[chart].face_count;
         totals[chart].moment += dvec2(uv_centre(mesh, face)) * std::abs(area);
         totals[chart].area += std::abs(area);
-        totals[chart].mirrored += std::max(-area, 0.0);
     }
     for (Index chart = 0; chart < count_of(totals); ++chart) {
         totals[chart].moment /= totals[chart].area;
         result.charts[chart].uv_area = static_cast<float>(totals[chart].area);
-        result.charts[chart].mirrored_area = static_cast<float>(totals[chart].mirrored);
     }
     for (Index face = 0; face < mesh.face_count(); ++face) {
         const Index chart = result.of_face[face];

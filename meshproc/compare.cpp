@@ -9,14 +9,6 @@ namespace {
 
 constexpr Index sample_count = 1 << 18;
 
-/// The i-th of a sequence that covers a triangle evenly from any start. The steps are powers of the plastic number.
-vec3 spread_weights(Index i) {
-    vec2 at(glm::fract(dvec2(0.7548776662466927, 0.5698402909980532) * static_cast<double>(i) + 0.5));
-    if (at.x + at.y > 1)
-        at = 1.0F - at;
-    return {1 - at.x - at.y, at.x, at.y};
-}
-
 /// Barycentric weights of the nearest place in the face's plane.
 vec3 weights_of(vec3 point, const std::array<vec3, 3>& corners) {
     const dvec3 edge1 = corners[1] - corners[0];
@@ -37,7 +29,7 @@ float angle_at(const ShadedMesh& a, const ShadedMesh& b, Index face, vec3 weight
     ShadedFace in_b = shaded_face(b.mesh, b.frames, face, placement);
     if (in_b.positions != in_a.positions) { // A quad that is cut the other way: the place is in one of its halves.
         const vec3 point = interpolate(in_a.positions, weights);
-        const Index other = (a.mesh.face_flags[face] & face_flag::starts_quad) != 0 ? face + 1 : face - 1;
+        const Index other = other_half_of_quad(a.mesh, face);
         const ShadedFace other_half = shaded_face(b.mesh, b.frames, other, placement);
         const vec3 other_weights = weights_of(point, other_half.positions);
         weights = weights_of(point, in_b.positions);

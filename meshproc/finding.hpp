@@ -23,8 +23,15 @@ struct Finding {
     std::vector<Index> faces{}; ///< Up to `max_faces` triangles that show it.
     /// Settings that cure it, as flag names without the dashes and their values, such as {"green", "down"}.
     std::vector<std::pair<std::string, std::string>> cure{};
+    std::string map{}; ///< The name of the first normal map that it is about, if any.
 
     bool operator==(const Finding&) const = default;
 };
+
+/// Does nothing if it has that face, or enough of them.
+void add_face(Finding& finding, Index face);
+
+/// Adds to the finding that has the same id, or appends it.
+void merge_finding(std::vector<Finding>& findings, Finding more);
 
 } // namespace tbn

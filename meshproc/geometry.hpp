@@ -9,6 +9,7 @@
 #include <glm/trigonometric.hpp>
 
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 namespace tbn {
@@ -64,6 +65,15 @@ inline float angle_from_cosine(float cosine) {
     const float all = 1.5707963050F + x * (-0.2145988016F + x * (0.0889789874F + x * (-0.0501743046F + x * high)));
     const float acute = all * std::sqrt(1 - x);
     return cosine < 0 ? pi - acute : acute;
+}
+
+/// The i-th of a sequence of barycentric weights that covers a triangle evenly from any start. The steps are powers of
+/// the plastic number.
+inline vec3 spread_weights(std::uint32_t i) {
+    vec2 at(glm::fract(dvec2(0.7548776662466927, 0.5698402909980532) * (i + 0.5)));
+    if (at.x + at.y > 1)
+        at = 1.0F - at;
+    return {1 - at.x - at.y, at.x, at.y};
 }
 
 struct Bounds {

@@ -1,5 +1,7 @@
 #include "meshproc/image.hpp"
 
+#include "meshproc/parallel.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -53,6 +55,21 @@ Image make_image(int width, int height, int bits) {
     image.bytes.resize(offset_of(image, 0, height));
     std::ranges::fill(image.bytes, 0);
     return image;
+}
+
+vec3 with_unit_blue(vec3 color) {
+    const vec2 tilt = vec2(color) * 2.0F - 1.0F;
+    return {color.x, color.y, std::sqrt(std::max(1 - dot(tilt, tilt), 0.0F)) * 0.5F + 0.5F};
+}
+
+void rebuild_blue(Image& normal_map) {
+    const auto rebuild_row = [&](Index row) {
+        for (int x = 0, y = static_cast<int>(row); x < normal_map.width; ++x) {
+            const vec4 texel = normal_map.texel(x, y);
+            normal_map.set_texel(x, y, vec4(with_unit_blue(texel), texel.a));
+        }
+    };
+    for_each_index(static_cast<Index>(normal_map.height), {}, rebuild_row, 64);
 }
 
 vec4 sample(const Image& image, vec2 uv, Wrap wrap_u, Wrap wrap_v) {

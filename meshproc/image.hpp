@@ -25,6 +25,11 @@ struct Image {
 /// Transparent black.
 Image make_image(int width, int height, int bits = 8);
 
+/// A normal map's colour, with the blue that makes its vector unit.
+vec3 with_unit_blue(vec3 color);
+/// Does that to every texel.
+void rebuild_blue(Image& normal_map);
+
 /// Bilinear, as a GPU samples it, with V up: (0, 0) is the bottom left corner.
 vec4 sample(const Image& image, vec2 uv, Wrap wrap_u = Wrap::repeat, Wrap wrap_v = Wrap::repeat);
 

@@ -140,6 +140,17 @@ inline vec3 face_normal(const Mesh& mesh, Index face) {
     return length > 0 ? vec3(along / length) : vec3(0);
 }
 
+/// The unit direction in which U grows on a face, or zero.
+vec3 face_tangent(const Mesh& mesh, Index face, const Attribute<vec2>& uvs);
+inline vec3 face_tangent(const Mesh& mesh, Index face) {
+    return face_tangent(mesh, face, mesh.uvs);
+}
+
+/// For a face that is half of a quad.
+inline Index other_half_of_quad(const Mesh& mesh, Index face) {
+    return (mesh.face_flags[face] & face_flag::starts_quad) != 0 ? face + 1 : face - 1;
+}
+
 /// Twice the face's signed UV area, negative where the mapping is mirrored; 0 without UVs.
 inline float uv_determinant(const Mesh& mesh, Index face) {
     if (!mesh.uvs.has(3 * face))

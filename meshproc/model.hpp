@@ -55,7 +55,8 @@ struct Bone {
 /// What every reader returns: Y up, V up, right-handed.
 struct Model {
     std::filesystem::path path;
-    std::string format;              ///< "ase", "obj", "json", "gltf" or "glb".
+    std::filesystem::file_time_type read_at; ///< When reading began.
+    std::string format;                      ///< "ase", "obj", "json", "gltf" or "glb".
     Mesh mesh;                       ///< Its objects have distinct names, which no part has. All names are valid UTF-8.
     bool turned_y_up = false;        ///< The file was Z up: its (x, y, z) is (x, z, -y) here.
     std::vector<Material> materials; ///< At least one, and every face names one.
@@ -73,6 +74,7 @@ struct Texture {
     std::shared_ptr<const Image> image{}; ///< Null if there is none. Materials that name one image share the pointer.
     MapBinding binding{};
     Origin origin = Origin::file; ///< For `height_file`, `image` is the normal map made from the heights.
+    bool blue_rebuilt = false;    ///< The file's blue channel is empty.
 };
 
 /// One for each material.

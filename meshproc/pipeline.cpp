@@ -17,7 +17,7 @@ struct Choice {
 Choice choose_preset(const Pipeline& pipeline, const Mesh& mesh, const Textures& normal_maps) {
     const std::string by_engine = "set by the engine " + std::string(name_of(pipeline.engine));
     if (pipeline.tangents != Preset::automatic)
-        return {pipeline.tangents, pipeline.engine == Engine::none ? "chosen by you" : by_engine};
+        return {pipeline.tangents, pipeline.engine == Engine::none ? "as selected" : by_engine};
     if (mesh.tangents.complete())
         return {Preset::file, "the file has its own tangents"};
     if (!mesh.tangents.empty())

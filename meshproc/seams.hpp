@@ -1,5 +1,6 @@
 #pragma once
 
+#include "meshproc/flags.hpp"
 #include "meshproc/weld.hpp"
 
 namespace tbn {
@@ -9,19 +10,6 @@ namespace tbn {
 enum class Break : std::uint8_t { smoothing, uv_seam, mirror, rotation, fan, other, unsplit_mirror };
 inline constexpr std::size_t break_count = 7;
 std::span<const std::string_view> names_of(Break);
-
-/// Any number of an enumeration's values.
-template <class Enum>
-struct Flags {
-    std::uint32_t bits = 0;
-
-    bool has(Enum value) const { return (bits >> static_cast<unsigned>(value) & 1) != 0; }
-    void set(Enum value, bool on = true) {
-        const std::uint32_t bit = 1U << static_cast<unsigned>(value);
-        bits = on ? bits | bit : bits & ~bit;
-    }
-    bool operator==(const Flags&) const = default;
-};
 
 /// What differs between two corners on one point. `options` are those that made `frames`.
 Flags<Break> breaks_between(const Mesh& mesh, const Frames& frames, const TangentOptions& options, Index a, Index b);

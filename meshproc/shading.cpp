@@ -1,11 +1,9 @@
 #include "meshproc/shading.hpp"
 
+#include <glm/gtc/color_space.hpp>
+
 namespace tbn {
 namespace {
-
-float srgb_to_linear(float value) {
-    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
-}
 
 /// Screen-space derivatives are some mix of a triangle's two edges, and the result does not depend on which.
 mat3 derivative_basis(const ShadedFace& face, vec3 normal) {
@@ -27,6 +25,7 @@ mat3 derivative_basis(const ShadedFace& face, vec3 normal) {
 ShadedFace shaded_face(const Mesh& mesh, const Frames& frames, Index face, const Placement& placement) {
     ShadedFace shaded{};
     shaded.mirrored_placement = placement.mirrors;
+    shaded.has_uvs = mesh.uvs.has(3 * face);
     for (Index k = 0; k < 3; ++k) {
         shaded.positions[k] = place(placement, mesh.positions[3 * face + k]);
         shaded.uvs[k] = mesh.uvs.value_or(3 * face + k, vec2(0));
@@ -70,7 +69,7 @@ mat3 shading_basis(const ShadedFace& face, vec3 weights, const Decoding& decodin
 
 vec3 decode_texel(vec3 color, const Decoding& decoding, float strength) {
     if (decoding.fault == Fault::srgb)
-        color = {srgb_to_linear(color.x), srgb_to_linear(color.y), srgb_to_linear(color.z)};
+        color = glm::convertSRGBToLinear(color);
     vec3 texel = color * 2.0F - 1.0F;
     if (decoding.fault == Fault::swap_rg)
         std::swap(texel.x, texel.y);
@@ -80,9 +79,9 @@ vec3 decode_texel(vec3 color, const Decoding& decoding, float strength) {
 
 vec3 shaded_normal(const ShadedFace& face, vec3 weights, const Texture& map, const Decoding& decoding) {
     vec3 texel(0, 0, 1);
-    if (map.image) {
+    if (map.image && face.has_uvs) {
         const vec4 color = sample(*map.image, interpolate(face.uvs, weights), map.binding.wrap_u, map.binding.wrap_v);
-        texel = decode_texel(vec3(color), decoding, map.binding.strength);
+        texel = decode_texel(vec3(color), decoding_of(map, decoding), map.binding.strength);
     }
     const vec3 normal = unit_or_zero(shading_basis(face, weights, decoding) * texel);
     return normal != vec3(0) ? normal : face.frames[0].normal;

@@ -11,12 +11,20 @@ struct ShadedFace {
     std::array<vec2, 3> uvs;
     std::array<Frame, 3> frames;
     bool mirrored_placement = false;
+    bool has_uvs = true; ///< Without them no map applies.
 };
 
 ShadedFace shaded_face(const Mesh& mesh, const Frames& frames, Index face, const Placement& placement = {});
 
 /// The columns T, B and N that a shader uses at these barycentric weights. They need not be unit or perpendicular.
 mat3 shading_basis(const ShadedFace& face, vec3 weights, const Decoding& decoding);
+
+/// A height map has no green direction that could be wrong.
+inline Decoding decoding_of(const Texture& map, Decoding decoding) {
+    if (map.origin == Texture::Origin::height_file)
+        decoding.green = Green::up;
+    return decoding;
+}
 
 /// The (x, y, z) that a shader reads from a texel whose channels run from 0 to 1.
 vec3 decode_texel(vec3 color, const Decoding& decoding, float strength = 1);

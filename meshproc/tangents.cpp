@@ -82,7 +82,6 @@ public:
         for (Index i = 0; i < count_of(parts); ++i) {
             const float total = totals[groups.of_corner[i]];
             parts[i].corner = star_[i];
-            parts[i].tangent = unit_or_zero(axes_.tangent[i]);
             parts[i].weight = total > 0 ? axes_.tangent[i].w / total : 0;
         }
         return parts;

@@ -28,7 +28,6 @@ Frames compute_frames(const Mesh& mesh, const Topology& topology, const Attribut
 /// How one corner went into its frame.
 struct Contribution {
     Index corner = 0;
-    vec3 tangent{};   ///< Unit, or zero if it adds nothing.
     float weight = 0; ///< Its share of its frame's total, 0 to 1.
     /// Where the rotation rule made it start a frame: its smallest turn, in degrees, from the frames it could have
     /// joined.

@@ -2,6 +2,7 @@
 
 #include "meshproc/memo.hpp"
 #include "meshproc/parallel.hpp"
+#include "meshproc/shading.hpp"
 #include "renderer/gpu_mesh.hpp"
 #include "renderer/smoothing.hpp"
 #include "renderer/surface_values.hpp"
@@ -193,7 +194,8 @@ struct Renderer::State {
             view.space == Space::model&& pane.hides_back(batch.material) ? glEnable(GL_CULL_FACE)
                                                                          : glDisable(GL_CULL_FACE);
             gl::set(program, "texel_scale",
-                    vec2(1, pane.decoding.green == Green::down ? -1 : 1) * normal_map.binding.strength);
+                    vec2(1, decoding_of(normal_map, pane.decoding).green == Green::down ? -1 : 1) *
+                        normal_map.binding.strength);
             // Software GL holds a whole call's triangles in memory, and meanwhile keeps the window's own drawing
             // waiting.
             const Index most = is_software ? 1 << 16 : batch.count;

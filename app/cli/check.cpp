@@ -110,7 +110,9 @@ void for_each_file(std::span<const fs::path> files, const std::function<Outcome(
     std::uintmax_t in_use = 0;
     const auto cost = [&](std::size_t i) {
         std::error_code reported_later;
-        return std::clamp<std::uintmax_t>(fs::file_size(files[i], reported_later), budget / 8, budget);
+        const fs::path buffer = fs::path(files[i]).replace_extension(".bin");
+        const fs::path& bulk = extension_of(files[i]) == ".gltf" && is_file(buffer) ? buffer : files[i];
+        return std::clamp<std::uintmax_t>(fs::file_size(bulk, reported_later), budget / 8, budget);
     };
     const auto run = [&] {
         std::unique_lock lock(mutex);

@@ -34,13 +34,13 @@ std::span<const CommandInfo> commands() {
          "Draws the same picture with no display, with a caption and the view embedded.", drawn, run_shot},
         {Command::check, "check", "tbnscope check MODEL...",
          "Reports counts and findings for models, or for all the models in a folder.",
-         set_of({pipeline, pipeline_b, input}), run_check},
+         set_of({pipeline, pipeline_b, input, objects, thickness}), run_check},
         {Command::export_mesh, "export", "tbnscope export MODEL -o OUT.glb",
          "Writes the processed mesh as .glb, .obj or blender-mesh .json.",
-         set_of({pipeline, input, thickness, export_mesh}), run_writer},
+         set_of({pipeline, input, objects, thickness, export_mesh}), run_writer},
         {Command::convert, "convert", "tbnscope convert MODEL -o OUT.png",
-         "Re-encodes the normal map from pipeline A to pipeline B.", set_of({pipeline, pipeline_b, input, convert}),
-         run_writer},
+         "Re-encodes the normal map from pipeline A to pipeline B, which starts as a copy of A.",
+         set_of({pipeline, pipeline_b, input, convert}), run_writer},
     }};
     return all;
 }

@@ -3,7 +3,6 @@
 #include "app/built_ins.hpp"
 #include "app/settings/setting_table.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/image_file.hpp"
 #include "meshproc/io/text.hpp"
 
 #include <fmt/format.h>
@@ -13,13 +12,14 @@ namespace tbn {
 namespace {
 
 /// One image for all materials.
-Texture chosen_texture(const std::string& choice, std::span<const std::string_view> built_in, Image (*finish)(Image)) {
+Texture chosen_texture(const std::string& choice, std::span<const std::string_view> built_in, LoadMap load,
+                       const Task& task) {
     if (choice == "none")
         return {};
     if (std::ranges::find(built_in, choice) != built_in.end())
         return {std::make_shared<const Image>(built_in_image(choice)), {.source = {choice}}, Texture::Origin::built_in};
     const ImageSource source{printable(std::filesystem::path(choice).filename().string()), choice};
-    return {std::make_shared<const Image>(finish(load_image(source))), {source}};
+    return load({source}, task);
 }
 
 mat4 matrix_of(const Move& move, vec3 center) {
@@ -50,7 +50,8 @@ Shared<LoadedTextures> Document::normal_maps(const std::string& choice, const Ta
         if (choice.empty())
             return load_normal_maps(model(), task);
         return LoadedTextures{
-            Textures(model().materials.size(), chosen_texture(choice, built_in_normal_maps, with_z_rebuilt)), {}};
+            Textures(model().materials.size(), chosen_texture(choice, built_in_normal_maps, load_normal_map, task)),
+            {}};
     });
 }
 
@@ -60,7 +61,7 @@ Shared<LoadedTextures> Document::color_maps(const std::string& choice, const Tas
         const StageTimer timer(analyzer.timings, "images");
         if (choice.empty())
             return load_color_maps(model(), task);
-        const Texture texture = chosen_texture(choice, built_in_textures, [](Image image) { return image; });
+        const Texture texture = chosen_texture(choice, built_in_textures, load_color_map, task);
         return LoadedTextures{Textures(model().materials.size(), texture), {}};
     });
 }
@@ -116,11 +117,19 @@ Document::Shaded Document::shaded(const Pipeline& pipeline, const Task& task) {
 }
 
 Difference Document::difference(const Settings& settings, const Task& task) {
-    const Shaded a = shaded(settings.a, task);
-    const Shaded b = shaded(pipeline_b(settings, recipe(settings.a, task).preset), task);
-    task.begin("Comparing");
-    const StageTimer timer(analyzer.timings, "difference");
-    return measure_difference(a.view(), b.view(), placements(settings), task);
+    const Pipeline other = pipeline_b(settings, recipe(settings.a, task).preset);
+    return *differences_.get({settings.a, other, settings.moves}, [&] {
+        const Shaded a = shaded(settings.a, task);
+        const Shaded b = shaded(other, task);
+        task.begin("Comparing");
+        const StageTimer timer(analyzer.timings, "difference");
+        return measure_difference(a.view(), b.view(), placements(settings), task);
+    });
+}
+
+std::size_t Document::vertex_count(const Recipe& recipe, const Task& task) {
+    return *vertex_counts_.get({recipe.diagonal, recipe.normals, recipe.tangents},
+                               [&] { return analyzer.vertices(recipe, task)->values.size(); });
 }
 
 void check_names(const Settings& settings, const Model& model) {

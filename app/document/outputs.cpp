@@ -23,7 +23,15 @@ const Texture& map_to_convert(const Model& model, const Textures& maps, const st
         throw Error(model.path.string(), "there is no normal map to convert", "Bind one with the normal-map setting");
     if (wanted.empty() && by_name.size() == 1)
         return *by_name.begin()->second;
-    if (const auto found = by_name.find(std::filesystem::path(wanted).filename().string()); found != by_name.end())
+    const bool has_folder = std::filesystem::path(wanted).has_parent_path();
+    for (const auto& [name, map] : by_name) {
+        std::error_code no_such_file;
+        const std::filesystem::path& path = map->binding.source.path;
+        if (has_folder &&
+            (path.string().ends_with("/" + wanted) || std::filesystem::equivalent(path, wanted, no_such_file)))
+            return *map;
+    }
+    if (const auto found = by_name.find(wanted); found != by_name.end())
         return *found->second;
     std::string names;
     for (const auto& entry : by_name)
@@ -91,6 +99,10 @@ Remarks write_mesh(Document& document, const Settings& settings, const Destinati
                       shaded.maps->textures, recipe.decoding.green, recipe.tangents.own_bitangent, thickness, thinness,
                       static_cast<Index>(settings.bones)},
                      to.path, overwrite, task);
+    for (const Shared<LoadedTextures>& maps : {color_maps, shaded.maps})
+        if (const Texture& map = maps->textures[0]; map.origin == Texture::Origin::built_in)
+            remarks.push_back(
+                fmt::format("The built-in map {} has replaced the model's own.", map.binding.source.name));
     for (const std::vector<Finding>* findings :
          {&document.model().repairs, &color_maps->findings, &shaded.maps->findings})
         for (const Finding& finding : *findings)
@@ -132,9 +144,7 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     check_writable(to.path, overwrite);
     const Document::Shaded source = document.shaded(settings.a, task);
     const Texture& map = map_to_convert(model, source.maps->textures, settings.convert_map);
-    const Pipeline b = settings.object_space && !settings.b
-                           ? settings.a
-                           : pipeline_b(settings, document.recipe(settings.a, task).preset);
+    const Pipeline b = settings.b.value_or(settings.a);
     const Document::Shaded target = document.shaded(b, task);
 
     task.begin("Converting");
@@ -160,6 +170,8 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
         fmt::format("Converted {} from {} to {}.", map.binding.source.name,
                     settings.object_space ? "object space" : describe(settings.a, document.recipe(settings.a, task)),
                     describe(b, document.recipe(b, task)))};
+    if (!settings.b && !settings.object_space)
+        remarks.emplace_back("Nothing of pipeline B is set, so the map means what it did. Set its tangents or green.");
     if (conversion.conflicting_texels > 0)
         remarks.push_back(fmt::format(
             "{} of {} texels lie under overlapping faces that need different values there, and suit only one of them.",

@@ -110,8 +110,8 @@ RuleCosts rule_costs(Document& document, const Variant& variant, const Task& tas
     RuleCosts costs;
     for (const SplitRule& rule : split_rules()) {
         const Recipe flipped = document.recipe(with_rule_flipped(variant.pipeline, variant.recipe, rule), task);
-        const std::ptrdiff_t more =
-            std::ssize(document.analyzer.vertices(flipped, task)->values) - std::ssize(variant.pane.vertices->values);
+        const std::ptrdiff_t more = static_cast<std::ptrdiff_t>(document.vertex_count(flipped, task)) -
+                                    std::ssize(variant.pane.vertices->values);
         costs.push_back(rule.in_force(variant.recipe) ? -more : more);
     }
     return costs;
@@ -160,6 +160,7 @@ void build_scene_in_stages(Document& document, const Settings& settings, Shared<
     scene.rays = document.analyzer.rays(scene.a.recipe.diagonal, task);
     publish(scene);
     scene.diagnosis = document.diagnosis(settings, task);
+    scene.is_settled = true;
     publish(scene);
     task.begin("Counting vertices");
     scene.a_costs = rule_costs(document, scene.a, task);

@@ -32,6 +32,7 @@ struct Scene {
     Shared<Diagnosis> diagnosis{};
     Shared<RayCaster> rays{};
     RuleCosts a_costs{}, b_costs{};
+    bool is_settled = false; ///< In the window: at most the costs are still to come.
 };
 
 /// Only what the picture shows.

@@ -120,7 +120,8 @@ void draw_chart_numbers(Image& image, const Scene& scene, const Cell& cell, floa
     const TextStyle style{.size = 13 * scale, .bold = true};
     std::vector<Rect> taken;
     constexpr std::size_t most_numbers = 150; // More would hide the model.
-    constexpr std::size_t most_tries = 2000;
+    // Each try casts a ray at every object.
+    const std::size_t most_tries = std::clamp<std::size_t>(2'000'000 / pane.mesh->objects.size(), 20, 2000);
     for (std::size_t i = 0, tries = 0; i < largest.size() && taken.size() < most_numbers && tries < most_tries; ++i) {
         const Index face = charts[largest[i]].middle_face;
         const std::optional<vec2> pixel = lens.pixel_of(pane.face_center(face, lens.space));

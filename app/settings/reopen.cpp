@@ -13,12 +13,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// `hash` is the one to prefer. Empty for that of the first input with this name.
-fs::path locate(const std::string& name, const Reopened& reopened, std::string hash = {}) {
+fs::path locate(const std::string& name, const Reopened& reopened, FileFinder& finder, std::string hash = {}) {
     const auto input = std::ranges::find(reopened.view.inputs, name, &Input::name);
     if (hash.empty() && input != reopened.view.inputs.end())
         hash = input->hash;
     std::vector<fs::path> found;
-    FileFinder finder;
     for (const fs::path& folder : reopened.folders) {
         // The finder reads a backslash as a step into a folder, which a view may not take.
         const fs::path path = finder.find(name, folder);
@@ -39,8 +38,9 @@ Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model
     Reopened out{std::move(view), model, {}, {}, {view_file.parent_path()}};
     for (const fs::path& file : known)
         out.folders.push_back(file.parent_path());
+    FileFinder finder;
     if (out.model.empty())
-        out.model = locate(out.view.inputs[0].name, out);
+        out.model = locate(out.view.inputs[0].name, out, finder);
     for (const Sample& sample : samples())
         if (out.model.empty() && sample.files[0] == out.view.inputs[0].name)
             out.model = unpack_sample(sample);
@@ -50,7 +50,8 @@ Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model
     out.settings = out.view.settings;
     auto hash = out.view.image_hashes.begin();
     each_image_file(out.settings, [&](std::string& path) {
-        if (const fs::path found = locate(path, out, hash == out.view.image_hashes.end() ? "" : *hash++); found.empty())
+        if (const fs::path found = locate(path, out, finder, hash == out.view.image_hashes.end() ? "" : *hash++);
+            found.empty())
             out.missing_images.push_back(path);
         else
             path = found.string();
@@ -59,12 +60,13 @@ Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model
 }
 
 void find_missing_images(Model& model, const Reopened& reopened) {
+    FileFinder finder;
     for (Material& material : model.materials)
         for (std::optional<MapBinding>* map : {&material.color_map, &material.normal_map}) {
             // Only those that the view's author had.
             if (*map && !(*map)->source.found() &&
                 std::ranges::count(reopened.view.inputs, (*map)->source.name, &Input::name) > 0)
-                (*map)->source.path = locate((*map)->source.name, reopened);
+                (*map)->source.path = locate((*map)->source.name, reopened, finder);
         }
 }
 

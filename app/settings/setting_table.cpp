@@ -238,10 +238,10 @@ std::vector<Setting> make_table() {
 
     rows.group = Group::convert;
     rows.add(&Settings::convert_map, name(),
-             {"map", "Map", "Which normal map to convert, by file name, if the model has several."});
+             {"map", "Map",
+              "Which normal map to convert, by its name in the report or its path, if the model has several."});
     rows.add(&Settings::object_space, toggle(),
-             {"object-space", "From object space",
-              "The map holds object-space normals. It is encoded for B if anything of B is set, else for A."});
+             {"object-space", "From object space", "The map holds object-space normals."});
     rows.add(&Settings::bits, choice<Depth>(),
              {"bits", "Bits", "Bits for each channel of the new map. auto keeps the source's."});
     return std::move(rows.all);

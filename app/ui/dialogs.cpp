@@ -36,13 +36,28 @@ void ask_where(Ui& ui, std::string title, const std::string& ending,
     const auto accepts = [extension = extension_of("name" + ending)](const fs::path& path) {
         return extension_of(path) == extension;
     };
-    ask_for_file(ui, {std::move(title), accepts, std::move(on_choice),
-                      ui.viewer.scene()->model->path.stem().string() + ending, std::move(folder)});
+    ask_for_file(ui, {std::move(title),
+                      accepts,
+                      std::move(on_choice),
+                      ui.viewer.scene()->model->path.stem().string() + ending,
+                      std::move(folder),
+                      {},
+                      ending == "-export.obj" || ending == "-export.json"});
 }
 
 Remarks with_saved(Remarks remarks, const Destination& to) {
     remarks.insert(remarks.begin(), "Saved " + to.path.string());
     return remarks;
+}
+
+/// In the window a built-in map is a way of looking, and must not take the place of the model's own in a file.
+Settings without_check_maps(Document& document, Settings settings, const Task& task) {
+    settings.a.tangents = document.recipe(settings.a, task).preset; // `auto` depends on the map.
+    if (std::ranges::count(built_in_normal_maps, settings.a.normal_map) > 0)
+        settings.a.normal_map.clear();
+    if (std::ranges::count(built_in_textures, settings.texture) > 0)
+        settings.texture.clear();
+    return settings;
 }
 
 /// Returns whether there is a map to convert.
@@ -172,8 +187,9 @@ void export_dialog(Ui& ui) {
             {{".glb", "glTF", "Holds everything: tangents, materials, images, bones and thickness."},
              {".obj", "OBJ", "Holds normals, UVs and materials. It cannot hold tangents, bones or thickness."},
              {".json", "blender-mesh",
-              "Holds normals, UVs and bone weights. It cannot hold tangents, images or thickness."}}};
-        paragraph(in, "Writes every object as placed, under pipeline A: " + in.viewer.scene()->a.label + ".");
+              "Holds normals, UVs, materials and bone weights. It cannot hold tangents or thickness."}}};
+        paragraph(in, "Writes every object as placed, under pipeline A: " + in.viewer.scene()->a.label +
+                          ". Built-in maps are left out.");
         for (std::size_t i = 0; i < formats.size(); ++i) {
             if (button(in, std::string("format=") + formats[i][0], formats[i][1], formats[i][2], format == i))
                 format = i;
@@ -188,7 +204,8 @@ void export_dialog(Ui& ui) {
             ask_where(in, "Export the mesh", std::string("-export") + formats[format][0],
                       [](Ui& then, const Destination& to) {
                           then.viewer.write([to](Document& document, const Settings& settings, const Task& task) {
-                              return with_saved(write_mesh(document, settings, to, task), to);
+                              return with_saved(
+                                  write_mesh(document, without_check_maps(document, settings, task), to, task), to);
                           });
                       });
         return !cancel_button(in) && !goes_on;
@@ -211,8 +228,8 @@ void convert_dialog(Ui& ui) {
         bold_text(in, "From A");
         paragraph(in, in.viewer.settings.object_space ? "object space" : in.viewer.scene()->a.label, colors::quiet);
         bold_text(in, "To B");
-        if (Settings& settings = in.viewer.settings; settings.object_space && !settings.b)
-            settings.b = settings.a;
+        if (Settings& settings = in.viewer.settings; !settings.b)
+            settings.b = in.viewer.scene()->b ? in.viewer.scene()->b->pipeline : settings.a;
         for (const char* name : {"b-engine", "b-tangents", "b-green", "b-shader"})
             setting_widget(in, name);
     };

@@ -66,8 +66,10 @@ void finding_buttons(Ui& ui, const Finding& finding) {
         if (finding.blame == Blame::texture) {
             same_line_if_fits("Repair the map…");
             if (button(ui, "repair-map", "Repair the map…",
-                       "Writes a new map that is right under the present settings."))
+                       "Writes a new map that is right under the present settings.")) {
+                settings.convert_map = finding.map;
                 repair_map(ui, cured(settings.a, finding.cure));
+            }
         }
     }
     if (finding.faces.empty())

@@ -244,7 +244,7 @@ void Viewer::open_all(const std::vector<fs::path>& files) {
 void Viewer::bind_image(const fs::path& file, const fs::path& with_model) {
     const auto job = [this, file, with_model](const Task& task) {
         task.begin("Reading images");
-        const bool is_normal_map = looks_like_normals(with_z_rebuilt(load_image({file.string(), file})));
+        const bool is_normal_map = looks_like_normals(*load_normal_map({{file.string(), file}}, task).image);
         const auto bind = [this, file, with_model, is_normal_map] {
             // Its model failed to open, or names it and knows better which materials it serves.
             if (!with_model.empty() && (!scene_ || scene_->model->path != with_model || uses(*scene_->model, file)))

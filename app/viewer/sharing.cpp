@@ -8,7 +8,16 @@ namespace tbn {
 namespace {
 
 SavedView view_of(const Model& model, const Settings& settings, const std::string& renderer) {
-    return make_saved_view(settings, describe_inputs(input_files(model, settings)), renderer);
+    std::vector<Input> inputs = describe_inputs(input_files(model, settings));
+    // After a reload was refused, the picture does not show what is on the disk, and its view must not vouch for that.
+    const std::vector<std::filesystem::path> own_files = input_files(model);
+    for (std::size_t i = 0; i < own_files.size(); ++i) {
+        std::error_code gone;
+        const auto written = std::filesystem::last_write_time(own_files[i], gone);
+        if (written > model.read_at && written <= std::chrono::file_clock::now())
+            inputs[i].hash = std::string(16, '0');
+    }
+    return make_saved_view(settings, std::move(inputs), renderer);
 }
 
 /// Returns what to tell the user.

@@ -53,6 +53,8 @@ void Viewer::request_scene() {
             const auto show = [this, wanted, shared = std::make_shared<const Scene>(scene)] {
                 scene_ = shared;
                 shown_ = wanted;
+                if (shared->is_settled)
+                    settled_ = wanted;
             };
             inbox.send(show, task.stop);
         });
@@ -100,6 +102,9 @@ void Viewer::cancel() {
         go_back_to_settled();
         if (!need_same_scene(shown_, settings)) // The picture must not stay at odds with the panels.
             requested_.reset();
+        Scene without_costs = *scene_; // They are those of an earlier scene.
+        without_costs.a_costs = without_costs.b_costs = {};
+        scene_ = std::make_shared<const Scene>(std::move(without_costs));
     }
 }
 

@@ -22,7 +22,7 @@ public:
     /// Call it once a frame. `sheet` is the picture wanted; `moving` says that a drag or a turn is under way.
     void update(const Sheet& sheet, bool moving);
 
-    // These are in viewer_opening.cpp. Whatever fails leaves the current model in place.
+    // These are in opening.cpp. Whatever fails leaves the current model in place.
 
     /// The first model opens, images are bound, and a screenshot or saved view is restored.
     void open_all(const std::vector<std::filesystem::path>& files);

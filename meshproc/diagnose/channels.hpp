@@ -19,10 +19,4 @@ vec3 undo_gamma(vec3 color, Gamma gamma);
 /// The inverse of `decode_texel`.
 vec3 encode_texel(vec3 texel, const Decoding& decoding, float strength = 1);
 
-/// Whether blue is empty all over, so that a shader is meant to rebuild Z from X and Y.
-bool is_two_channel(const Image& image);
-
-/// The colour with the blue that makes its vector unit.
-vec3 with_rebuilt_blue(vec3 color);
-
 } // namespace tbn

@@ -16,7 +16,7 @@ mat3 basis_at(const ShadedMesh& shaded, const Mesh& layout, Index face, dvec2 uv
     const Mesh& mesh = shaded.mesh;
     vec3 weights = weights_at(uv_triangle(mesh.uvs, face), uv);
     if (&mesh != &layout && on_face(mesh.positions, face) != on_face(layout.positions, face)) {
-        const Index other = (mesh.face_flags[face] & face_flag::starts_quad) != 0 ? face + 1 : face - 1;
+        const Index other = other_half_of_quad(mesh, face);
         const vec3 there = weights_at(uv_triangle(mesh.uvs, other), uv);
         if (std::min({there.x, there.y, there.z}) > std::min({weights.x, weights.y, weights.z})) {
             face = other;
@@ -52,18 +52,15 @@ void pad_charts(Image& image, Array<std::uint8_t>& covered, const TexelLayout& l
 Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const ShadedMesh& to,
                               const ConvertOptions& options, const Task& task) {
     const Mesh& mesh = to.mesh;
-    const bool two_channel = !options.from_object_space && is_two_channel(source);
-    const auto color_at = [&](ivec2 at) {
-        const vec4 color = source.texel(at.x, at.y);
-        return two_channel ? vec4(with_rebuilt_blue(color), color.w) : color;
-    };
-
+    const auto is_source = [&](const Texture& map) { return map.image.get() == &source; };
+    const auto bound = std::ranges::find_if(from.normal_maps, is_source);
+    const Decoding reading = bound != from.normal_maps.end() ? decoding_of(*bound, from.decoding) : from.decoding;
     Conversion result{make_image(source.width, source.height, options.bits)};
     Image& image = result.image;
     TexelLayout layout{mesh.uvs, {}, {source.width, source.height}};
     for (Index face = 0; face < mesh.face_count(); ++face)
         if (const Texture& map = from.normal_maps[mesh.materials[face]];
-            map.image.get() == &source && uv_determinant(mesh, face) != 0 && face_cross(mesh, face) != dvec3(0))
+            is_source(map) && uv_determinant(mesh, face) != 0 && face_cross(mesh, face) != dvec3(0))
             layout.faces.push_back({face, map.binding.wrap_u, map.binding.wrap_v});
 
     Array<std::uint8_t> covered(std::size_t(source.width) * std::size_t(source.height), 0);
@@ -72,10 +69,10 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
     rasterize(layout, task, [&](Index face, ivec2 at, dvec2 uv) {
         const float bound_strength = from.normal_maps[mesh.materials[face]].binding.strength;
         const float strength = bound_strength != 0 ? bound_strength : 1;
-        const vec4 color = color_at(at);
+        const vec4 color = source.texel(at.x, at.y);
         const vec3 normal = options.from_object_space
                                 ? decode_texel(color, {})
-                                : basis_at(from, mesh, face, uv) * decode_texel(color, from.decoding, strength);
+                                : basis_at(from, mesh, face, uv) * decode_texel(color, reading, strength);
         const vec3 texel = solve(basis_at(to, mesh, face, uv), normal);
         if (std::exchange(cover_of(at), 1) == 0) {
             image.set_texel(at.x, at.y, vec4(encode_texel(texel, to.decoding, strength), color.w));
@@ -96,8 +93,8 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
         for (ivec2 at(0, y); at.x < source.width; ++at.x) {
             if (cover_of(at) != 0)
                 continue;
-            const vec4 color = options.from_object_space ? vec4(0.5F, 0.5F, 1, 1) : color_at(at);
-            const vec3 texel = decode_texel(color, options.from_object_space ? Decoding{} : from.decoding);
+            const vec4 color = options.from_object_space ? vec4(0.5F, 0.5F, 1, 1) : source.texel(at.x, at.y);
+            const vec3 texel = decode_texel(color, options.from_object_space ? Decoding{} : reading);
             image.set_texel(at.x, at.y, vec4(encode_texel(texel, to.decoding), color.w));
         }
     };

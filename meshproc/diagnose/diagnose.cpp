@@ -1,35 +1,14 @@
 #include "meshproc/diagnose/families.hpp"
 
-#include <fmt/format.h>
-
 namespace tbn {
 namespace {
 
-void add_face(Finding& finding, Index face) {
-    if (finding.faces.size() < Finding::max_faces && std::ranges::count(finding.faces, face) == 0)
-        finding.faces.push_back(face);
-}
-
 /// One finding for each id, the most serious first, and otherwise in the order given.
 Findings merged(Findings findings) {
-    constexpr std::size_t long_message = 600;
-    constexpr std::string_view and_more = " There are more.";
     std::ranges::stable_sort(findings, {}, &Finding::severity);
     Findings result;
-    for (Finding& finding : findings) {
-        const auto first = std::ranges::find(result, finding.id, &Finding::id);
-        if (first == result.end()) {
-            result.push_back(std::move(finding));
-            continue;
-        }
-        first->count += finding.count;
-        for (const Index face : finding.faces)
-            add_face(*first, face);
-        if (!first->message.ends_with(and_more) && first->message.find(finding.message) == std::string::npos)
-            first->message += first->message.size() < long_message ? " " + finding.message : std::string(and_more);
-        if (first->cure != finding.cure) // No one setting cures both.
-            first->cure.clear();
-    }
+    for (Finding& finding : findings)
+        merge_finding(result, std::move(finding));
     return result;
 }
 

@@ -39,10 +39,7 @@ std::vector<Probe> probe_surface(const Survey& survey, const MapUse& use) {
     for (Index i = 0; i < count && area > 0; ++i) {
         const auto chosen = std::ranges::lower_bound(area_so_far, area * (i + 0.5) / count);
         const Index face = faces[std::size_t(chosen - area_so_far.begin())];
-        // Steps by powers of the plastic number fill a square evenly. Folding it gives the triangle.
-        vec2 at(glm::fract(dvec2(0.7548776662, 0.5698402910) * (i + 0.5)));
-        at = at.x + at.y > 1 ? 1.0F - at : at;
-        const vec3 weights(1 - at.x - at.y, at.x, at.y);
+        const vec3 weights = spread_weights(i);
         const vec2 uv = interpolate(on_face(mesh.uvs, face), weights);
         const vec3 normal = unit_or_zero(interpolate(on_face(survey.normals, face), weights));
         probes.push_back({face, uv, normal, color_at(survey, face, uv)});
@@ -221,7 +218,7 @@ MapContent examine_content(const Survey& survey, const MapUse& use) {
     for (int channel = 0; channel < 3; ++channel)
         content.typical_color[channel] = median_of(probes, [&](const Probe& p) { return p.color[channel]; });
     content.typical_length = median_of(probes, [](const Probe& p) { return length(vector_of(p.color, Gamma::none)); });
-    content.two_channel = content.typical_color.z < 0.1F && is_two_channel(*use.texture->image);
+    content.two_channel = use.texture->blue_rebuilt;
     content.gamma = detect_gamma(probes, content);
     content.backward_share = mean_of(probes, [&](const Probe& p) {
         return glm::length(p.color) > 0.05F && vector_of(p.color, content.gamma).z < -0.1F;

@@ -186,7 +186,7 @@ MapVerdict judge_map(Case& map, bool broken_tangents) {
     const Survey& survey = map.survey;
     MapVerdict result{};
     result.file = map.use.texture->binding.source.name;
-    result.seams = measure_seams(survey, map.use, map.content);
+    result.seams = measure_seams(survey, map.use);
     double sum = 0;
     for (const SeamError& seam : result.seams)
         sum += seam.degrees;
@@ -244,6 +244,8 @@ std::vector<MapVerdict> check_maps(const Survey& survey, Findings& findings) {
                  file.empty() ? "The normal map" : fmt::format("The normal map \"{}\"", file)};
         verdicts[i] = judge_map(map, broken_tangents);
         found[i] = std::move(map.findings);
+        for (Finding& finding : found[i])
+            finding.map = file;
     };
     for_each_index(count_of(uses), survey.task, check_map, 1);
     for (const Findings& of_map : found)

@@ -46,14 +46,14 @@ SeamSides sides_of(const Survey& survey, const MapUse& use, Index corner, Index 
     return {{corner, survey.opposite[corner]}, Index(std::clamp(std::ceil(texels), 1.0F, float(limit)))};
 }
 
-AlongSeam<vec3> read_colors(const Survey& survey, const SeamSides& seam, bool two_channel, Gamma gamma, float inset) {
+AlongSeam<vec3> read_colors(const Survey& survey, const SeamSides& seam, Gamma gamma, float inset) {
     return seam.evaluate([&](std::size_t side, vec3 weights) {
         const Index corner = seam.corners[side];
         vec2 uv = interpolate(on_face(survey.mesh.uvs, face_of(corner)), weights);
         if (inset > 0)
             uv += texel_inward(survey, corner) * inset;
         const vec3 color = undo_gamma(color_at(survey, face_of(corner), uv), gamma);
-        return two_channel ? with_rebuilt_blue(color) : color;
+        return survey.maps[survey.mesh.materials[face_of(corner)]].blue_rebuilt ? with_unit_blue(color) : color;
     });
 }
 
@@ -114,10 +114,9 @@ void list_bases(const Survey& survey, SeamTable& table) {
     const Recipe& recipe = survey.recipe;
     std::optional<std::size_t> in_force;
     for (const Preset preset : presets) {
-        TangentOptions options = preset_options(preset);
-        options.own_bitangent |= options.stored && !survey.mesh.bitangents.empty();
-        const ShaderRule rule = options.own_bitangent ? ShaderRule::vertex : ShaderRule::pixel;
-        if (options == recipe.tangents && rule == recipe.decoding.rule)
+        const Recipe plain = resolve({.tangents = preset}, survey.model, {});
+        const ShaderRule rule = plain.decoding.rule;
+        if (plain.tangents == recipe.tangents && rule == recipe.decoding.rule)
             in_force = table.bases.size();
         table.bases.push_back({preset, rule});
     }
@@ -156,7 +155,7 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
     const auto measure_edge = [&](Index edge) {
         const SeamSides seam = sides_of(survey, use, table.edges[edge], most_samples);
         const SeamSides in_patch{{patch.corner_of(seam.corners[0]), patch.corner_of(seam.corners[1])}, seam.samples};
-        const AlongSeam<vec3> colors = read_colors(survey, seam, content.two_channel, content.gamma, inset);
+        const AlongSeam<vec3> colors = read_colors(survey, seam, content.gamma, inset);
         texels[edge] = decode_texel(colors[seam.samples / 2][0], {});
         for (std::size_t i = 0; i < table.bases.size(); ++i) {
             const AlongSeam<mat3> bases = read_bases(patch.mesh, frames[i], in_patch, table.bases[i].rule);
@@ -165,9 +164,8 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
             if (i != table.in_force)
                 continue;
             const Gamma other = content.gamma == Gamma::none ? Gamma::encoded : Gamma::none;
-            table.other_gamma[edge] =
-                mean_angle(seam, bases, read_colors(survey, seam, content.two_channel, other, inset),
-                           {.green = survey.recipe.decoding.green});
+            table.other_gamma[edge] = mean_angle(seam, bases, read_colors(survey, seam, other, inset),
+                                                 {.green = survey.recipe.decoding.green});
         }
     };
     for_each_index(count_of(table.edges), survey.task, measure_edge, 64);
@@ -177,7 +175,7 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
     return table;
 }
 
-std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use, const MapContent& content) {
+std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use) {
     std::vector<SeamError> seams(use.smooth_seams.size());
     // Where nearly every edge is a seam, each is too small on screen to need many samples.
     const Index limit = std::clamp(300'000 / std::max(count_of(seams), Index{1}), Index{1}, most_samples);
@@ -189,8 +187,8 @@ std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use, co
         };
         seams[i] = {seam.corners[0], seam.corners[1],
                     mean_angle(seam, read_bases(survey.mesh, survey.frames, seam, decoding.rule),
-                               read_colors(survey, seam, content.two_channel, Gamma::none, 0),
-                               {.green = decoding.green}, {strength(seam.corners[0]), strength(seam.corners[1])})};
+                               read_colors(survey, seam, Gamma::none, 0), {.green = decoding.green},
+                               {strength(seam.corners[0]), strength(seam.corners[1])})};
     };
     for_each_index(count_of(seams), survey.task, measure_edge, 512);
     return seams;

@@ -32,6 +32,6 @@ struct SeamTable {
 SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapContent& content, float inset);
 
 /// Every smooth seam of the map as the recipe shades it.
-std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use, const MapContent& content);
+std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use);
 
 } // namespace tbn

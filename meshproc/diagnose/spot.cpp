@@ -85,7 +85,7 @@ Textures mask_maps(const Mesh& mesh, std::span<const Index> materials, const Tex
                     layout.faces.push_back({face, binding.wrap_u, binding.wrap_v});
                 }
             const bool is_color = role == MapRole::color;
-            const vec4 blank(0.5F, 0.5F, is_color ? 0.5F : is_two_channel(*image) ? 0 : 1, 1);
+            const vec4 blank(0.5F, 0.5F, is_color ? 0.5F : 1, 1);
             shared.image = std::make_shared<const Image>(mask_image(*image, layout, blank, task));
             shared.binding.source.name = fmt::format("{}{}.png", is_color ? "color" : "normal", done.size());
         }

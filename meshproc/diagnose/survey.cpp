@@ -112,8 +112,8 @@ EdgeLists list_edges(const Survey& survey) {
 Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its_maps, const Task& its_task)
     : mesh_(analyzer.mesh(its_recipe.diagonal)), topology_(analyzer.topology(its_recipe.diagonal, its_task)),
       edges_(analyzer.edges(its_recipe.diagonal, its_task)), normals_(analyzer.normals(its_recipe, its_task)),
-      frames_(analyzer.frames(its_recipe, its_task)), recipe(its_recipe), maps(its_maps), task(its_task),
-      faces(mesh.face_count()), map_of_material(analyzer.model()->materials.size(), no_index) {
+      frames_(analyzer.frames(its_recipe, its_task)), model(*analyzer.model()), recipe(its_recipe), maps(its_maps),
+      task(its_task), faces(mesh.face_count()), map_of_material(analyzer.model()->materials.size(), no_index) {
     for_each_index(mesh.face_count(), task, [&](Index face) { faces[face] = state_of(mesh, normals, face); });
     edges = list_edges(*this);
 
@@ -127,14 +127,6 @@ Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its
             baked_maps.push_back(&map);
         map_of_material[material] = found->second;
     }
-}
-
-vec3 face_tangent(const Mesh& mesh, Index face) {
-    const auto [a, b, c] = on_face(mesh.positions, face);
-    const auto [p, q, r] = on_face(mesh.uvs, face);
-    const dvec3 along = (dvec3(b) - dvec3(a)) * double{r.y - p.y} - (dvec3(c) - dvec3(a)) * double{q.y - p.y};
-    const double length = std::copysign(glm::length(along), uv_determinant(mesh, face));
-    return length != 0 ? vec3(along / length) : vec3(0);
 }
 
 std::vector<Index> edge_ends(std::span<const Index> edges) {

@@ -45,6 +45,7 @@ class Survey {
 public:
     Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its_maps, const Task& its_task);
 
+    const Model& model;
     const Recipe& recipe;
     const Textures& maps;
     const Task& task;
@@ -79,9 +80,6 @@ public:
 inline bool is_sign(float w) {
     return std::abs(std::abs(w) - 1) < 0.02F;
 }
-
-/// The unit direction in which U grows on a face, or zero.
-vec3 face_tangent(const Mesh& mesh, Index face);
 
 /// The two corners of each of these edges.
 std::vector<Index> edge_ends(std::span<const Index> edges);

@@ -156,18 +156,6 @@ void check_image_size(std::int64_t width, std::int64_t height, bool data_suffice
         throw Error(name, "the image is cut short or damaged", "Save or copy it again");
 }
 
-void rebuild_z(Image& image) {
-    const auto rebuild_row = [&](Index row) {
-        for (int x = 0, y = static_cast<int>(row); x < image.width; ++x) {
-            vec4 texel = image.texel(x, y);
-            const vec2 slope = vec2(texel) * 2.0F - 1.0F;
-            texel.b = std::sqrt(std::max(1 - dot(slope, slope), 0.0F)) / 2 + 0.5F;
-            image.set_texel(x, y, texel);
-        }
-    };
-    for_each_index(static_cast<Index>(image.height), {}, rebuild_row, 64);
-}
-
 Image decode_dds(std::string_view bytes, const std::string& name) {
     const std::size_t height = number_at<std::uint32_t>(bytes, 12);
     const std::size_t width = number_at<std::uint32_t>(bytes, 16);
@@ -198,7 +186,7 @@ Image decode_dds(std::string_view bytes, const std::string& name) {
     };
     for_each_index(static_cast<Index>(rows), {}, decode_row, 64);
     if (layout.coding == Coding::bc5)
-        rebuild_z(image);
+        rebuild_blue(image);
     return image;
 }
 

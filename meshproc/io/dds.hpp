@@ -13,7 +13,4 @@ Image decode_dds(std::string_view bytes, const std::string& name);
 /// Throws `Error` unless the size is within the limit and the file is long enough for it.
 void check_image_size(std::int64_t width, std::int64_t height, bool data_suffices, const std::string& name);
 
-/// Replaces blue with the Z that makes red and green a unit normal.
-void rebuild_z(Image& image);
-
 } // namespace tbn

@@ -112,7 +112,8 @@ private:
 
 } // namespace
 
-InputFile::InputFile(const fs::path& path) : name_(printable(path.string())) {
+InputFile::InputFile(const fs::path& path, const std::string& name)
+    : name_(name.empty() ? printable(path.string()) : name) {
     const auto unreadable = [&] {
         return Error(name_, "cannot be opened: " + system_reason(), "Check its name and permissions");
     };
@@ -150,8 +151,8 @@ std::string extension_of(const fs::path& path) {
     return lowercase(path.extension().string());
 }
 
-Array<char> read_file(const fs::path& path) {
-    const InputFile file(path);
+Array<char> read_file(const fs::path& path, const std::string& name) {
+    const InputFile file(path, name);
     Array<char> bytes(file.size());
     file.read(0, bytes);
     return bytes;

@@ -15,7 +15,8 @@ namespace tbn {
 /// another program shortens would end this one. Throws `Error`.
 class InputFile {
 public:
-    explicit InputFile(const std::filesystem::path& path);
+    /// Messages use `name`, or else the path.
+    explicit InputFile(const std::filesystem::path& path, const std::string& name = {});
     ~InputFile();
     InputFile(const InputFile&) = delete;
     InputFile& operator=(const InputFile&) = delete;
@@ -48,7 +49,7 @@ Number number_at(std::string_view bytes, std::size_t offset) {
 std::string extension_of(const std::filesystem::path& path);
 
 /// The whole of a regular file within the size limit. Throws `Error`.
-Array<char> read_file(const std::filesystem::path& path);
+Array<char> read_file(const std::filesystem::path& path, const std::string& name = {});
 
 /// What a write may replace.
 struct Overwrite {

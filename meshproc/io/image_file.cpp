@@ -146,8 +146,8 @@ Image load_image(const ImageSource& source) {
         return decode_image(*source.embedded, source.name);
     if (source.path.empty())
         throw Error(source.name, "the image was not found");
-    return decode_image(view_of(read_file(source.path)),
-                        source.name.empty() ? printable(source.path.string()) : source.name);
+    const std::string name = source.name.empty() ? printable(source.path.string()) : source.name;
+    return decode_image(view_of(read_file(source.path, name)), name);
 }
 
 bool has_image_extension(const std::filesystem::path& path) {

@@ -38,7 +38,9 @@ Draft read_any(const fs::path& path, const Task& task) {
 
 Model load_model(const fs::path& path, UpAxis up, const Task& task) {
     try {
+        const auto start = std::chrono::file_clock::now();
         Draft draft = read_any(path, task);
+        draft.model.read_at = start;
         if (up != UpAxis::automatic)
             draft.z_up = up == UpAxis::z;
         return finish(std::move(draft), path, without_progress(task));

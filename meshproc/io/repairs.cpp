@@ -90,39 +90,19 @@ Wording wording_of(Repair repair) {
     return {"attribute-dropped", "The attribute {} does not fit its primitive, and was left out.", export_again};
 }
 
-void merge(std::vector<Finding>& findings, const Finding& more, Index first_face) {
-    constexpr std::size_t long_message = 240;
-    auto found = std::ranges::find(findings, more.id, &Finding::id);
-    if (found == findings.end()) {
-        found = findings.insert(found, more);
-        found->faces.clear();
-    } else {
-        found->count += more.count;
-        if (found->message.size() < long_message && found->message.find(more.message) == std::string::npos)
-            found->message += ' ' + more.message;
-        if (found->fix.find(more.fix) == std::string::npos)
-            found->fix += ' ' + more.fix;
-    }
-    for (const Index face : more.faces)
-        if (found->faces.size() < Finding::max_faces)
-            found->faces.push_back(first_face + face);
-}
-
 } // namespace
 
 void report(std::vector<Finding>& findings, Repair repair, std::string_view detail, std::size_t count,
             std::span<const Index> faces) {
     const Wording wording = wording_of(repair);
     faces = faces.first(std::min(faces.size(), Finding::max_faces));
-    merge(findings,
-          {.id = std::string(wording.id),
-           .severity = wording.severity,
-           .blame = wording.blame,
-           .count = count,
-           .message = fmt::format(fmt::runtime(wording.message), detail),
-           .fix = std::string(wording.fix),
-           .faces = std::vector<Index>(faces.begin(), faces.end())},
-          0);
+    merge_finding(findings, {.id = std::string(wording.id),
+                             .severity = wording.severity,
+                             .blame = wording.blame,
+                             .count = count,
+                             .message = fmt::format(fmt::runtime(wording.message), detail),
+                             .fix = std::string(wording.fix),
+                             .faces = std::vector<Index>(faces.begin(), faces.end())});
 }
 
 void report_faces(std::vector<Finding>& findings, Repair repair, std::span<const Index> faces) {
@@ -131,8 +111,11 @@ void report_faces(std::vector<Finding>& findings, Repair repair, std::span<const
 }
 
 void merge_findings(std::vector<Finding>& findings, std::span<const Finding> more, Index first_face) {
-    for (const Finding& finding : more)
-        merge(findings, finding, first_face);
+    for (Finding finding : more) {
+        for (Index& face : finding.faces)
+            face += first_face;
+        merge_finding(findings, std::move(finding));
+    }
 }
 
 } // namespace tbn

@@ -1,6 +1,6 @@
 #include "meshproc/io/textures.hpp"
 
-#include "meshproc/io/dds.hpp"
+#include "meshproc/error.hpp"
 #include "meshproc/io/find_file.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/repairs.hpp"
@@ -14,6 +14,8 @@ namespace tbn {
 namespace {
 namespace fs = std::filesystem;
 
+constexpr float noise = 0.1F; // What lossy formats can leave in a channel that was empty.
+
 /// Texels from all over the image, leaving out the black that bakers put between charts.
 std::vector<vec4> sample_texels(const Image& image) {
     constexpr int count = 4096;
@@ -22,7 +24,7 @@ std::vector<vec4> sample_texels(const Image& image) {
     for (int i = 0; i < count; ++i) {
         const vec4 texel =
             image.texel(static_cast<int>(glm::fract(i * golden_ratio) * image.width), i * image.height / count);
-        if (vec3(texel) != vec3(0))
+        if (std::max({texel.r, texel.g, texel.b}) > noise)
             texels.push_back(texel);
     }
     return texels;
@@ -64,7 +66,15 @@ Image normals_from_heights(const Image& heights, const MapBinding& binding, cons
     return normals;
 }
 
-LoadedTextures load_maps(const Model& model, std::optional<MapBinding> Material::*slot, const Task& task) {
+/// "normal.png", and then "normal 2.png" for another image of that name.
+std::string numbered_before_extension(DistinctNames& names, const std::string& name) {
+    const std::string number = names.claim(name).substr(name.size());
+    const std::size_t stem = has_image_extension(name) ? name.rfind('.') : name.size();
+    return name.substr(0, stem) + number + name.substr(stem);
+}
+
+LoadedTextures load_maps(const Model& model, std::optional<MapBinding> Material::*slot, LoadMap load,
+                         const Task& task) {
     struct Decoded {
         Texture texture{};
         std::string failure{};
@@ -84,25 +94,24 @@ LoadedTextures load_maps(const Model& model, std::optional<MapBinding> Material:
     const auto decode = [&](Index i) {
         Texture& texture = images[i].texture;
         try {
-            Image image = load_image(texture.binding.source);
-            if (slot == &Material::normal_map)
-                image = with_z_rebuilt(std::move(image));
-            if (texture.binding.may_be_height && holds_heights(image)) {
-                image = normals_from_heights(image, texture.binding, task);
-                texture.origin = Texture::Origin::height_file;
-            }
-            texture.image = std::make_shared<const Image>(std::move(image));
+            texture = load(texture.binding, task);
         } catch (const Error& error) {
             images[i].failure = error.what();
         }
     };
     for_each_index(count_of(images), task, decode, 1);
 
+    DistinctNames names;
+    for (Decoded& image : images)
+        if (image.texture.image)
+            image.texture.binding.source.name = numbered_before_extension(names, image.texture.binding.source.name);
+
     LoadedTextures loaded{Textures(model.materials.size()), {}};
     for (std::size_t i = 0; i < model.materials.size(); ++i)
         if (image_of[i] != no_index) {
             loaded.textures[i] = images[image_of[i]].texture;
             loaded.textures[i].binding = *(model.materials[i].*slot);
+            loaded.textures[i].binding.source = images[image_of[i]].texture.binding.source;
         }
     for (const Decoded& image : images)
         if (!image.failure.empty())
@@ -127,28 +136,38 @@ int normal_map_score(const std::string& stem) {
 
 } // namespace
 
-Image with_z_rebuilt(Image map) {
-    const std::vector<vec4> texels = sample_texels(map);
-    const auto is_slope = [](float x, float y) { return length(vec2(x, y) - 0.5F) < 0.4F; };
-    const bool in_red = holds_for(1, texels, [](vec4 t) { return t.b < 0.02F; }) &&
-                        holds_for(0.7, texels, [&](vec4 t) { return is_slope(t.r, t.g); });
-    const bool in_alpha = holds_for(1, texels, [](vec4 t) { return t.r > 0.98F; }) &&
-                          holds_for(0.7, texels, [&](vec4 t) { return is_slope(t.a, t.g); });
-    if (texels.empty() || !(in_red || in_alpha))
-        return map;
-    for (int y = 0; in_alpha && y < map.height; ++y)
-        for (int x = 0; x < map.width; ++x)
-            map.set_texel(x, y, {map.texel(x, y).a, map.texel(x, y).g, 0, 1});
-    rebuild_z(map);
-    return map;
+Texture load_normal_map(const MapBinding& binding, const Task& task) {
+    Texture texture{.binding = binding};
+    Image image = load_image(binding.source);
+    const std::vector<vec4> texels = sample_texels(image);
+    const auto has_slopes_in = [&](int x) {
+        return !texels.empty() && holds_for(0.7, texels, [x](vec4 t) { return length(vec2(t[x], t.g) - 0.5F) < 0.4F; });
+    };
+    texture.blue_rebuilt = has_slopes_in(0) && holds_for(0.99, texels, [](vec4 t) { return t.b <= noise; });
+    const bool x_in_alpha = has_slopes_in(3) && holds_for(1, texels, [](vec4 t) { return t.r > 0.98F; });
+    for (int y = 0; x_in_alpha && y < image.height; ++y)
+        for (int x = 0; x < image.width; ++x)
+            image.set_texel(x, y, {image.texel(x, y).a, image.texel(x, y).g, 0, 1});
+    if (texture.blue_rebuilt || x_in_alpha)
+        rebuild_blue(image);
+    if (binding.may_be_height && holds_heights(image)) {
+        image = normals_from_heights(image, binding, task);
+        texture.origin = Texture::Origin::height_file;
+    }
+    texture.image = std::make_shared<const Image>(std::move(image));
+    return texture;
+}
+
+Texture load_color_map(const MapBinding& binding, const Task&) {
+    return {std::make_shared<const Image>(load_image(binding.source)), binding};
 }
 
 LoadedTextures load_normal_maps(const Model& model, const Task& task) {
-    return load_maps(model, &Material::normal_map, task);
+    return load_maps(model, &Material::normal_map, load_normal_map, task);
 }
 
 LoadedTextures load_color_maps(const Model& model, const Task& task) {
-    return load_maps(model, &Material::color_map, task);
+    return load_maps(model, &Material::color_map, load_color_map, task);
 }
 
 std::vector<fs::path> suggest_normal_maps(const Model& model) {

@@ -34,14 +34,6 @@ Attribute<vec2> mapped_uvs(const Mesh& mesh, std::span<const std::optional<UvMap
     return mapped;
 }
 
-/// The direction in which U grows across a face, or zero.
-vec3 u_direction(const Mesh& mesh, const Attribute<vec2>& uvs, Index face) {
-    const auto [a, b, c] = on_face(mesh.positions, face);
-    const auto [p, q, r] = on_face(uvs, face);
-    const float area = (q.x - p.x) * (r.y - p.y) - (r.x - p.x) * (q.y - p.y);
-    return unit_or_zero(((b - a) * (r.y - p.y) - (c - a) * (q.y - p.y)) * glm::sign(area));
-}
-
 /// Exporters make tangents for the UVs as stored. Where a transform then turns or mirrors those, each tangent is turned
 /// by as much as U was, which leaves it exactly as right or wrong as before. Tangents that already suit the transformed
 /// UVs better are left alone.
@@ -61,8 +53,8 @@ void turn_tangents(Draft& draft, const Attribute<vec2>& mapped) {
         const bool keeps_axes = m[0].y == 0 && m[1].x == 0 && m[0].x >= 0 && m[1].y >= 0;
         if (keeps_axes || !mesh.tangents.has(3 * face) || !mapped.has(3 * face))
             continue;
-        const vec3 before = u_direction(mesh, mesh.uv_set(set), face);
-        const vec3 after = u_direction(mesh, mapped, face);
+        const vec3 before = face_tangent(mesh, face, mesh.uv_set(set));
+        const vec3 after = face_tangent(mesh, face, mapped);
         for (Index corner = 3 * face; corner < 3 * face + 3; ++corner) {
             Turn& turn = turns[mesh.tangents.index[corner]];
             const vec3 normal = unit_or_zero(mesh.normals.value_or(corner, face_normal(mesh, face)));

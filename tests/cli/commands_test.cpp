@@ -252,15 +252,49 @@ const std::string hostile = "a\33[2J\n```$(touch pwned)'\"\u202E\xFF{}%s";
 
 TEST_F(Commands, AnObjectSpaceMapIsInTheFilesOwnAxes) {
     write("flat.obj", triangle_obj);
-    Image along_z = make_image(16, 16);
-    for (int at = 0; at < 256; ++at)
-        along_z.set_texel(at % 16, at / 16, {0.5F, 0.5F, 1, 1});
-    write("object.png", encode_png(along_z));
+    write("object.png", plain_png({0.5F, 0.5F, 1, 1}));
     for (const std::string up : {"y", "z"}) {
         ASSERT_RUNS("convert", "flat.obj", "--up", up, "--normal-map", "object.png", "--object-space", "on", "-o",
                     up + ".png");
         EXPECT_LT(distance(vec3(image_at(up + ".png").texel(3, 12)), vec3(0.5F, 0.5F, 1)), 0.01F) << up;
     }
+}
+
+TEST_F(Commands, ConvertTellsApartMapsOfOneName) {
+    write("two.obj", "mtllib two.mtl\nusemtl body\n" + triangle_obj + "usemtl head\nf 3/3 2/2 1/1\n");
+    write("two.mtl", "newmtl body\nnorm body/normal.png\nnewmtl head\nnorm head/normal.png\n");
+    write("body/normal.png", plain_png({0.5F, 0.5F, 1, 1}));
+    write("head/normal.png", plain_png({0.8F, 0.5F, 0.9F, 1}));
+    EXPECT_THAT(run({"convert", "two.obj", "-o", "out.png"}).err, HasSubstr("normal 2.png, normal.png"));
+    for (const auto& [name, red] : {std::pair("normal.png", 0.5F), {"normal 2.png", 0.8F}, {"head/normal.png", 0.8F}}) {
+        ASSERT_RUNS("convert", "two.obj", "--map", name, "-o", "out.png", "--force");
+        EXPECT_NEAR(image_at("out.png").texel(3, 12).r, red, 0.01) << name;
+    }
+}
+
+TEST_F(Commands, GreenActsOnlyWhereANormalMapDoes) {
+    const auto difference = [](Texts words) {
+        words.insert(words.end(), {"--json", "--b-green", "down"});
+        return nlohmann::json::parse(run(words).out)["difference"]["max"].get<float>();
+    };
+    Image ramp = make_image(16, 16);
+    for (int at = 0; at < 256; ++at)
+        ramp.set_texel(at % 16, at / 16, vec4(vec3(static_cast<float>(at) / 256), 1));
+    write("ramp.png", encode_png(ramp));
+    write("bumpy.mtl", "newmtl m\nbump ramp.png\n");
+    write("bumpy.obj", "mtllib bumpy.mtl\nusemtl m\n" + triangle_obj);
+    write("no_uvs.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write("tilt.png", plain_png({0.5F, 0.8F, 0.9F, 1}));
+    EXPECT_EQ(difference({"check", "bumpy.obj"}), 0);
+    EXPECT_EQ(difference({"check", "no_uvs.obj", "--normal-map", "tilt.png"}), 0);
+    EXPECT_NEAR(difference({"check", "bumpy.obj", "--normal-map", "tilt.png"}), 73.7, 0.5);
+}
+
+TEST_F(Commands, AnUnreadableImageIsNamedWithoutItsFolder) {
+    fs::resize_file("crate_normal.png", std::uintmax_t{9} << 30);
+    const std::string report = run({"check", fs::absolute("crate.obj"), "--json"}).out;
+    EXPECT_THAT(nlohmann::json::parse(report)["findings"][0]["message"].get<std::string>(),
+                testing::StartsWith("crate_normal.png: is over the limit"));
 }
 
 TEST_F(Commands, HostileNamesStayTextInReports) {

@@ -30,6 +30,13 @@ inline Image image_at(const fs::path& path) {
     return load_image({path.string(), path});
 }
 
+inline std::string plain_png(vec4 color) {
+    Image image = make_image(16, 16);
+    for (int at = 0; at < 256; ++at)
+        image.set_texel(at % 16, at / 16, color);
+    return encode_png(image);
+}
+
 /// Each test works in a folder of its own that holds the samples, under a home folder of its own.
 class Sandbox : public testing::Test {
 protected:

@@ -1,5 +1,6 @@
 // The seam meter and the findings about normal maps.
 
+#include "meshproc/io/image_file.hpp"
 #include "meshproc/io/load.hpp"
 #include "meshproc/io/textures.hpp"
 #include "tests/diagnose/assets.hpp"
@@ -153,8 +154,14 @@ TEST(MapFindings, SaysWhatAnImageHoldsInstead) {
 }
 
 TEST(MapFindings, ATwoChannelMapIsStillMeasured) {
-    const Diagnosis diagnosis = examine(recolored(ball(), [](vec3 c) { return vec3(c.x, 1 - c.y, 0); }));
-    EXPECT_THAT(ids_of(diagnosis), ElementsAre("green-flipped", "map-without-blue"));
+    for (const float blue : {0.0F, 0.05F}) {
+        const Asset asset = recolored(ball(), [&](vec3 c) { return vec3(c.x, 1 - c.y, blue); });
+        const auto png = std::make_shared<const std::string>(encode_png(*asset.map));
+        const Textures maps{load_normal_map({{.name = "two.png", .embedded = png}})};
+        Analyzer analyzer(as_model(asset.mesh));
+        EXPECT_THAT(ids_of(diagnose(analyzer, resolve({}, *analyzer.model(), maps), maps)),
+                    ElementsAre("green-flipped", "map-without-blue"));
+    }
 }
 
 TEST(MapFindings, ChartPadding) {

@@ -152,7 +152,6 @@ TEST(Frames, ExplanationGivesWeightsAndTheTurn) {
     };
     const auto shared = explain({.tangents = Preset::mikktspace, .split_fans = false});
     EXPECT_NEAR(shared[0].weight, 2.0 / 3, 1e-5);
-    EXPECT_DIRECTION(shared[1].tangent, 0, 1, 0);
     const auto parted = explain({.tangents = Preset::crytek, .rotation_angle = 60});
     EXPECT_FALSE(parted[0].turn);
     EXPECT_NEAR(parted[1].turn.value_or(0), 90, 0.01);

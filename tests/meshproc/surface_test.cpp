@@ -100,7 +100,7 @@ TEST(Charts, AreTheConnectedPiecesOfTheLayout) {
     EXPECT_EQ(charts_of(cross_cube()).size(), 1U);
     EXPECT_EQ(charts_of(sphere(1, 200)).size(), 1U); // Collapsed faces at the poles, and more than one block.
     EXPECT_EQ(charts_of(box_corner(Smoothing::groups, {1, 1, 1})).size(), 0U);
-    EXPECT_FLOAT_EQ(charts_of(mirrored_strip()).at(0).mirrored_area, 1);
+    EXPECT_FLOAT_EQ(charts_of(mirrored_strip()).at(0).uv_area, 2);
     Mesh cut = cross_cube();
     for (Index i = 0; i < 4; ++i)
         cut.uvs.values[i].y += 0.5F;
