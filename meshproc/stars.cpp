@@ -27,11 +27,14 @@ void run_star_blocks(const Topology& topology, const Task& task, const StarStage
             return block;
         };
     };
-    if (blocks == 1) { // Spares small models the start of the thread pool.
-        task.check();
-        group(0, 0, points);
-        gather(0);
-        scatter(0, 0, points);
+    if (blocks <= 8) { // Spares small models the start of the thread pool.
+        for (Index first = 0; first < points; first += points_per_block) {
+            task.check();
+            const Index end = std::min(points, first + points_per_block);
+            group(0, first, end);
+            gather(0);
+            scatter(0, first, end);
+        }
         return;
     }
     Index next = 0;

@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
+#include <future>
+
 namespace tbn {
 namespace {
 
@@ -46,7 +48,6 @@ std::vector<bool> hidden_faces(const Model& model, const std::set<std::string>& 
 Shared<LoadedTextures> Document::normal_maps(const std::string& choice, const Task& task) {
     return normal_maps_.get(choice, [&] {
         task.begin("Reading images");
-        const StageTimer timer(analyzer.timings, "images");
         if (choice.empty())
             return load_normal_maps(model(), task);
         return LoadedTextures{
@@ -58,12 +59,25 @@ Shared<LoadedTextures> Document::normal_maps(const std::string& choice, const Ta
 Shared<LoadedTextures> Document::color_maps(const std::string& choice, const Task& task) {
     return color_maps_.get(choice, [&] {
         task.begin("Reading images");
-        const StageTimer timer(analyzer.timings, "images");
         if (choice.empty())
             return load_color_maps(model(), task);
         const Texture texture = chosen_texture(choice, built_in_textures, load_color_map, task);
         return LoadedTextures{Textures(model().materials.size(), texture), {}};
     });
+}
+
+void Document::read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile) {
+    Timings timings;
+    // Each thread has a memo to itself.
+    std::future<void> read = std::async(std::launch::async, [&] {
+        const StageTimer timer(timings, "images");
+        auto colors = std::async(std::launch::async, [&] { return color_maps(settings.texture, task); });
+        normal_maps(settings.a.normal_map, task);
+        colors.get();
+    });
+    meanwhile();
+    read.get();
+    analyzer.timings["images"] += timings["images"];
 }
 
 Recipe Document::recipe(const Pipeline& pipeline, const Task& task) {

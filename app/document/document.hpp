@@ -20,6 +20,9 @@ public:
     /// `choice` is a `Pipeline::normal_map` or a `Settings::texture`.
     Shared<LoadedTextures> normal_maps(const std::string& choice, const Task& task);
     Shared<LoadedTextures> color_maps(const std::string& choice, const Task& task);
+    /// Reads pipeline A's maps and the colour maps side by side, since one image decodes on one core. `meanwhile` may
+    /// use `analyzer`, and nothing else of this.
+    void read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile);
 
     Recipe recipe(const Pipeline& pipeline, const Task& task);
     std::vector<Placement> placements(const Settings& settings) const;

@@ -74,6 +74,7 @@ Remarks write_mesh(Document& document, const Settings& settings, const Destinati
     const Overwrite overwrite = to.overwrite(document.model(), settings);
     check_export_format(to.path);
     check_writable(to.path, overwrite);
+    document.read_images(settings, task, [&] { document.analyzer.topology(settings.a.diagonal, task); });
     const Recipe recipe = document.recipe(settings.a, task);
     const Document::Shaded shaded = document.shaded(settings.a, task);
     const Shared<Vertices> vertices = document.analyzer.vertices(recipe, task);

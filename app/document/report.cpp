@@ -111,10 +111,13 @@ Report make_report(Document& document, const Settings& settings, const Task& tas
                               ledger_of(*vertices)};
     };
     Report report{model.path.string(), model.format, model.mesh.objects.size(), model.mesh.face_count()};
+    const Diagonal diagonal = settings.a.diagonal;
+    const std::vector<Placement> placements = document.placements(settings);
+    document.read_images(settings, task, [&] {
+        report.extent = measure(*analyzer.mesh(diagonal), placements);
+        report.charts = analyzer.charts(diagonal, task)->charts.size();
+    });
     report.a = count(settings.a);
-    const Diagonal diagonal = report.a.recipe.diagonal;
-    report.extent = measure(*analyzer.mesh(diagonal), document.placements(settings));
-    report.charts = analyzer.charts(diagonal, task)->charts.size();
     report.diagnosis = *document.diagnosis(settings, task);
     if (settings.b || compares_with_b(settings.compare)) {
         report.b = count(pipeline_b(settings, report.a.recipe.preset));

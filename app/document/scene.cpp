@@ -92,6 +92,11 @@ void each_variant(Scene& scene, Visit&& visit) {
 
 Scene with_variants(Document& document, const Settings& settings, bool with_b, const Task& task) {
     Scene scene{.model = document.analyzer.model(), .compare = settings.compare};
+    document.read_images(settings, task, [&] {
+        document.analyzer.topology(settings.a.diagonal, task);
+        if (const Needs needs = needs_of(settings); needs.seams || needs.edges)
+            document.analyzer.edges(settings.a.diagonal, task);
+    });
     scene.a = make_variant(document, settings, settings.a, task);
     if (with_b)
         scene.b = make_variant(document, settings, pipeline_b(settings, scene.a.recipe.preset), task);

@@ -1,6 +1,7 @@
 // Opening, dropping, cancelling, saving and reloading.
 
 #include "app/folders.hpp"
+#include "app/ui/dialogs.hpp"
 #include "tests/ui/robot.hpp"
 
 namespace tbn::test {
@@ -133,6 +134,20 @@ TEST_F(Files, SavingAsksBeforeItReplaces) {
     click("browser-choose");
     ASSERT_RUNS("export", "mirrored_patch.obj", "-o", "same.glb");
     EXPECT_TRUE(read_text("mirrored_patch-export.glb") == read_text("same.glb"));
+}
+
+TEST_F(Files, AnExportKeepsTheModelsOwnMaps) {
+    drop({"crate.obj"});
+    settings.a.normal_map = "lines";
+    settings.texture = "arrows";
+    settle();
+    ui::export_dialog(ui);
+    settle();
+    click("dialog-ok");
+    click("browser-choose");
+    const Model exported = load_model("crate-export.glb");
+    EXPECT_EQ(exported.materials.at(0).normal_map.value_or(MapBinding{}).source.name, "crate_normal");
+    EXPECT_FALSE(exported.materials.at(0).color_map);
 }
 
 TEST_F(Files, AViewAsksForWhatIsMissing) {
