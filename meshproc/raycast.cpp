@@ -99,7 +99,9 @@ struct RayCaster::Scenes {
         // A better tree takes four times as long to build and saves an eighth of the rays' time. Without the robust
         // flag, rays leak through the edges of symmetric models.
         rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
-        rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | filter_flag);
+        // A compact tree saves 40 bytes a triangle and costs an eighth in time.
+        const RTCSceneFlags size = mesh.face_count() > 4'000'000 ? RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_NONE;
+        rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | size | filter_flag);
         const auto goes_on = [](void* stop, double) { return !static_cast<std::stop_token*>(stop)->stop_requested(); };
         std::stop_token stop = task.stop;
         rtcSetSceneProgressMonitorFunction(scene, goes_on, &stop);

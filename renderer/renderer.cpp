@@ -260,6 +260,7 @@ struct Renderer::State {
         glEnable(GL_BLEND);
         glDisable(GL_POLYGON_OFFSET_FILL);
         glDepthMask(GL_FALSE);
+        glDepthFunc(GL_LEQUAL);
         if (view.overlays.has(Overlay::wire) && !(drawing.draft && pane.mesh->face_count() > draft_faces))
             draw_wire(drawing, lens);
         if (!view.bare)
@@ -307,7 +308,7 @@ Image Renderer::draw(const Drawing& drawing) {
     const Lens lens = make_lens(view, *drawing.pane.layout, size);
     state.drop_stale();
     view.space == Space::uv ? glDisable(GL_DEPTH_TEST) : glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
+    glDepthFunc(GL_LESS); // Coincident faces are shaded once.
     glEnable(GL_POLYGON_OFFSET_FILL);
 
     Shared<gl::Target> other_normals;

@@ -6,7 +6,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { MeshoptTangents } from "meshoptimizer";
 import { readObjects } from "./glb.mjs";
-import { writeAse, writeFan, writeTori } from "./inputs.mjs";
+import { writeAse, writeAwkward, writeFan, writeTori } from "./inputs.mjs";
 
 await MeshoptTangents.ready;
 const [build, ...sections] = process.argv.slice(2);
@@ -92,7 +92,7 @@ function monkey() {
     versus("the same", mikktspace.load, "ours on one thread", inLibrary.load_on_one_thread);
     versus("Thickness, ms", mikktspace.thickness, "Blender's Raycast node", blender.raycast);
     const all = check(5, large, "--normal-map", map.replace("map4096", "tangent4096"));
-    versus("All of `check` with a 4096x4096 map, ms", all.whole, "our `load` of the model", all.load);
+    versus("All of `check` with a 4096x4096 map, ms", all.whole, "our `load` and `images`", all.load + all.images);
 }
 
 const tori = (name, shape) => input(`${name}.obj`, (path) => writeTori(path, shape));
@@ -108,7 +108,7 @@ function shapes() {
         "10 million, smooth": { triangles: 1e7 },
     })) {
         const model = tori(Object.entries(shape).flat().join("-"), shape);
-        const count = shape.triangles > 1e6 ? 2 : 5;
+        const count = shape.triangles > 1e6 ? 3 : 7;
         const [mine, theirs] = [check(count, model, "--tangents", "mikktspace"), meshoptimizer(count, model)];
         row(name, mine.frames, theirs, times(theirs / mine.frames), mine.load, mine.whole, shot(2, model).whole);
     }
@@ -122,8 +122,10 @@ function growth() {
         ["1 to 10 million triangles", toriOf({ triangles: 1e6 }), toriOf({ triangles: 1e7 })],
         ["2,000 to 20,000 objects", toriOf({ triangles: 1e5, objects: 2000 }), toriOf({ triangles: 1e6, objects: 20000 })],
         ["30,000 to 300,000 faces at a vertex", ...[3e4, 3e5].map((count) => input(`fan${count}.obj`, (path) => writeFan(path, count)))],
+        ...["charts", "materials", "slivers", "coincident", "degenerate"].map((kind) => [
+            `30,000 to 300,000: ${kind}`, ...[3e4, 3e5].map((count) => input(`${kind}${count}.obj`, (path) => writeAwkward(path, count, kind)))]),
     ]) {
-        const [small, large] = models.map((model) => check(2, model, "--thickness", "on"));
+        const [small, large] = models.map((model) => check(3, model, "--thickness", "on"));
         const pictures = models.map((model) => shot(2, model));
         row(name, ...[...stages, "megabytes"].map((key) => times(large[key] / small[key])), times(pictures[1].whole / pictures[0].whole), pictures[1].megabytes);
     }

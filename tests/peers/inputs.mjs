@@ -74,6 +74,25 @@ export function writeFan(path, triangles) {
     writeLines(path, lines());
 }
 
+/** Loose triangles that are awkward in one way: "charts", "materials", "slivers", "coincident" or "degenerate". */
+export function writeAwkward(path, triangles, kind) {
+    const side = Math.ceil(Math.sqrt(triangles));
+    const cornersOf = (i) => {
+        const [x, y] = [(i % side) / side, Math.floor(i / side) / side];
+        if (kind === "slivers") return [[0, i / triangles], [1, i / triangles], [1, (i + 0.9) / triangles]];
+        if (kind === "coincident") return [[0, 0], [1, 0], [0, 1]];
+        return [[x, y], [x + 0.9 / side, y], kind === "degenerate" && i % 2 ? [x, y] : [x, y + 0.9 / side]];
+    };
+    function* lines() {
+        for (let i = 0; i < triangles; i++) {
+            for (const [x, y] of cornersOf(i)) yield `v ${x.toFixed(8)} ${y.toFixed(8)} 0\nvt ${x.toFixed(8)} ${y.toFixed(8)}`;
+            if (kind === "materials") yield `usemtl m${i}`;
+            yield "f -3/-3 -2/-2 -1/-1";
+        }
+    }
+    writeLines(path, lines());
+}
+
 /** A triangulated one-object OBJ as ASE with UVs and smoothing groups, in 3ds Max's layout. */
 export function writeAse(path, objPath) {
     const rows = { v: [], vt: [], f: [] };
