@@ -93,6 +93,7 @@ struct Renderer::State {
         const Stage stage = stage_of(*drawing.pane.layout, lens.space);
         gl::set(program, "to_clip", mat4(lens.to_clip * stage.to_world() / stage.radius));
         gl::set(program, "eye", stage(lens.eye));
+        gl::set(program, "picture_size", lens.size);
         gl::set(program, "pixel_scale", drawing.pixel_scale);
         return program;
     }
@@ -246,7 +247,6 @@ struct Renderer::State {
         const gl::Program& program = use("segments", define("SPACE", lens.space), drawing, lens);
         bind(segment_unit, GL_TEXTURE_BUFFER, segments.table.texture);
         gl::set(program, "segments", segment_unit);
-        gl::set(program, "picture_size", lens.size);
         gl::set(program, "opacity", opacity);
         glBindVertexArray(empty_array);
         glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * segments.count));
@@ -258,7 +258,6 @@ struct Renderer::State {
         const Stage stage = stage_of(*pane.layout, view.space);
         const auto slot = static_cast<unsigned>(view.space);
         glEnable(GL_BLEND);
-        glDisable(GL_POLYGON_OFFSET_FILL);
         glDepthMask(GL_FALSE);
         glDepthFunc(GL_LEQUAL);
         if (view.overlays.has(Overlay::wire) && !(drawing.draft && pane.mesh->face_count() > draft_faces))
@@ -289,7 +288,6 @@ Renderer::Renderer() : state_(std::make_unique<State>()) {
     state_->is_software = name().find("pipe") != std::string::npos;
     glActiveTexture(GL_TEXTURE0 + upload_unit);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glPolygonOffset(1.5F, 2);
     glDisable(GL_DITHER);
 }
 
@@ -309,7 +307,6 @@ Image Renderer::draw(const Drawing& drawing) {
     state.drop_stale();
     view.space == Space::uv ? glDisable(GL_DEPTH_TEST) : glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LESS); // Coincident faces are shaded once.
-    glEnable(GL_POLYGON_OFFSET_FILL);
 
     Shared<gl::Target> other_normals;
     if (drawing.against != nullptr) {

@@ -1,10 +1,8 @@
 // Makes each segment a quad of six vertices. Wide lines are not portable, and software GL is slow at instancing.
+#include "lift.glsl"
 
 uniform usamplerBuffer segments; // Two texels each: (from, colour) and (to, width).
 uniform mat4 to_clip;
-uniform vec3 eye;
-uniform vec2 picture_size;
-uniform float pixel_scale;
 
 flat out vec4 v_color;
 flat out vec2 v_reach; // Half the width of what lies inside the outline, and of the whole, in pixels.
@@ -13,7 +11,7 @@ noperspective out vec2 v_offset; // From the middle line, or from a dot's centre
 vec4 project(uvec3 bits) {
     vec3 place = uintBitsToFloat(bits);
 #ifndef SPACE_UV
-    place = mix(place, eye, 0.0025); // Keeps a line that lies on the surface out of it.
+    place = lifted(place);
 #endif
     return to_clip * vec4(place, 1.0);
 }

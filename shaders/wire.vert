@@ -1,3 +1,5 @@
+#include "lift.glsl"
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 uv;
 
@@ -7,6 +9,6 @@ void main() {
 #ifdef SPACE_UV
     gl_Position = to_clip * vec4(uv, 0.0, 1.0);
 #else
-    gl_Position = to_clip * vec4(position, 1.0);
+    gl_Position = to_clip * vec4(lifted(position), 1.0);
 #endif
 }

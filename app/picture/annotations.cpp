@@ -27,7 +27,7 @@ void draw_pipeline_label(Image& image, vec2 at, float room, std::string_view tag
     const float tag_width = tag.empty() ? 0 : text_width(tag, name) + gap;
     const float name_width = std::min(text_width(variant.label, name), room - tag_width - 2 * gap);
     const float count_width = std::min(text_width(vertices, count), room - 2 * gap);
-    if (name_width < 20 * scale)
+    if (room - tag_width < 40 * scale)
         return;
     const bool one_line = tag_width + name_width + count_width + 3 * gap <= room;
     const float width =

@@ -215,6 +215,25 @@ TEST_F(Render, GridsHaveAPaneForEachPresetRuleAndFault) {
     EXPECT_COLOR(faults.at(right_, 1), 0.5, 0, 0.5);
 }
 
+TEST_F(Render, EveryPaneIsLabelled) {
+    Mesh mesh = mirrored_strip();
+    mesh.tangents = {{vec4(1, 0, 0, 1)}, Array<Index>(mesh.corner_count(), 0)};
+    for (const std::string preset : {"file", "mikktspace"}) {
+        const Image image = shoot(as_model(mesh), "bare off size 640x480 tangents " + preset).image;
+        EXPECT_GT(distance(vec3(image.texel(10, 16)), as_floats(palette::backdrop)), 0.02F) << preset;
+    }
+}
+
+TEST_F(Render, NoBackFaceShowsAlongASilhouette) {
+    // The cube's three far faces have normals with a channel of 0.
+    Mesh cube = cross_cube();
+    std::ranges::fill(cube.smoothing, 0);
+    const Image image = shoot(as_model(cube), "mode normal size 400x340").image;
+    const auto is_far = [](vec4 pixel) { return pixel.a > 0 && std::min({pixel.r, pixel.g, pixel.b}) < 0.4F; };
+    EXPECT_GT(count_pixels(image, [](vec4 pixel) { return pixel.a == 1; }), 20'000);
+    EXPECT_LE(count_pixels(image, is_far), 4); // At the very edge, the two depths can tie.
+}
+
 TEST_F(Render, ThinPartsGlowOnlyFromBehind) {
     const Shared<Model> teapot = sample("teapot.ase");
     EXPECT_EQ(shoot(teapot, "mode sss light 0,0").image, shoot(teapot, "mode lit light 0,0").image);
@@ -231,9 +250,11 @@ TEST_F(Render, AnOpenSheetIsAllMisses) {
 
 TEST_F(Render, EveryModeDrawsSomethingElseAndHasALegend) {
     const Shared<Model> model = sample("tentacle.json");
+    // Unmirrored, its one chart would have the colour of right-handed frames.
+    const std::string mirrored = "transform " + model->mesh.objects[0].name + "=0,0,0,0,0,0,-1,1,1";
     std::set<Array<std::uint8_t>> pictures;
     for (const std::string_view mode : names_of(Mode{})) {
-        const Shot shot = shoot(model, "normal-map lines light 150,0 mode " + std::string(mode));
+        const Shot shot = shoot(model, mirrored + " normal-map lines light 150,0 mode " + std::string(mode));
         EXPECT_TRUE(pictures.insert(shot.image.bytes).second) << mode;
         EXPECT_EQ(legends_of(shot.scene, shot.settings).size(), mode == "lit" ? 0U : 1U) << mode;
     }
