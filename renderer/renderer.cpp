@@ -180,7 +180,7 @@ struct Renderer::State {
                                     define_if(tints_charts, "CHART_TINT") + define_if(bone != no_index, "ONE_BONE");
         std::vector<Batch> batches = shown.batches;
         if (drawing.front_material != no_index)
-            std::ranges::stable_partition(batches, [&](const Batch& batch) {
+            std::stable_partition(batches.begin(), batches.end(), [&](const Batch& batch) {
                 return (*pane.color_maps)[batch.material].image != (*pane.color_maps)[drawing.front_material].image;
             });
         glDisable(GL_BLEND);

@@ -20,6 +20,7 @@ std::vector<fs::path> picture_paths(const Request& request) {
     if (request.frames == 0)
         return {output};
     std::vector<fs::path> paths;
+    paths.reserve(static_cast<std::size_t>(request.frames));
     for (int step = 0; step < request.frames; ++step)
         paths.push_back(output.parent_path() /
                         fmt::format("{}-{:04}{}", output.stem().string(), step, output.extension().string()));

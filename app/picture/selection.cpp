@@ -108,8 +108,9 @@ Selection pick(const Scene& scene, const Cell& cell, vec2 pixel, float reach) {
         const float along = std::clamp(dot(pixel - corners[k], span) / std::max(dot(span, span), 1e-12F), 0.0F, 1.0F);
         return glm::distance(pixel, corners[k] + span * along);
     };
-    const Index vertex = std::ranges::min({0U, 1U, 2U}, {}, to_vertex);
-    const Index edge = std::ranges::min({0U, 1U, 2U}, {}, to_edge);
+    constexpr std::array<Index, 3> all{0, 1, 2};
+    const Index vertex = *std::ranges::min_element(all, {}, to_vertex);
+    const Index edge = *std::ranges::min_element(all, {}, to_edge);
     if (to_vertex(vertex) <= reach)
         return {Kind::vertex, 3 * *face + vertex};
     return to_edge(edge) <= reach / 2.5F ? Selection{Kind::edge, 3 * *face + edge} : Selection{Kind::face, 3 * *face};

@@ -30,16 +30,16 @@ std::string glfw_problem() {
     return description != nullptr ? description : "no reason given";
 }
 
-Window make_window(ivec2 size) {
+Window make_window(ivec2 size, const char* name) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "tbnscope");
-    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "tbnscope");
-    Window window(glfwCreateWindow(size.x, size.y, "tbnscope", nullptr, nullptr), glfwDestroyWindow);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, name);
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, name);
+    Window window(glfwCreateWindow(size.x, size.y, name, nullptr, nullptr), glfwDestroyWindow);
     if (!window)
         throw Error("", fmt::format("No OpenGL 3.3 window could be opened ({})", glfw_problem()), install_gl);
     return window;
@@ -193,8 +193,8 @@ int run_window(const Request& request, const Console& console) {
         throw Error("", fmt::format("No window can be opened ({})", glfw_problem()),
                     "With no display, use the shot command");
     const std::shared_ptr<void> glfw = at_end(glfwTerminate);
-    const Window window = make_window({640, 400});
-    const Window hidden = make_window({16, 16}); // Only its context is used, by the painter.
+    const Window window = make_window({640, 400}, "tbnscope");
+    const Window hidden = make_window({16, 16}, "painter"); // Only its context is used, by the painter.
     glfwMakeContextCurrent(window.get());
     gladLoadGL(glfwGetProcAddress);
     glfwSwapInterval(1);

@@ -170,7 +170,7 @@ TEST(FrameProperties, AnyTangleGetsValidFramesAndTheSmallestBuffer) {
                 ASSERT_NEAR(glm::length(axis), 1, 1e-4) << seed;
             ASSERT_NEAR(dot(frame.tangent, frame.normal), 0, 1e-3) << seed;
             ASSERT_GT(dot(cross(frame.tangent, frame.bitangent), frame.normal) * frame.sign, 0) << seed;
-            const auto values = [&](Index c) {
+            const auto values = [&, &frames = frames](Index c) {
                 std::vector<float> all{mesh.uvs[c].x, mesh.uvs[c].y, static_cast<float>(mesh.materials[face_of(c)])};
                 for (const vec3 v : {mesh.positions[c], frames[c].tangent, frames[c].bitangent, frames[c].normal})
                     all.insert(all.end(), {v.x, v.y, v.z});

@@ -10,6 +10,8 @@
 #include "tests/support/files.hpp"
 #include "tests/support/shapes.hpp"
 
+#include <fmt/format.h>
+
 #include <sstream>
 
 namespace tbn::test {
@@ -300,7 +302,8 @@ TEST_F(Render, OnlyAOneSidedGltfMaterialIsUnseenFromBehind) {
             patch.materials[0].two_sided = two_sided;
             const std::string mirror = " transform " + patch.mesh.objects[0].name + "=0,0,0,0,0,0," + scale;
             for (const std::string camera : {"front", "back"}) {
-                const Shot shot = shoot(std::make_shared<const Model>(patch), "camera " + camera + mirror);
+                const Shot shot =
+                    shoot(std::make_shared<const Model>(patch), fmt::format("camera {}{}", camera, mirror));
                 const Cell cell = arrange_cells(shot.scene, shot.settings, shot.settings.size)[0];
                 const bool expected = seen || camera == "front";
                 EXPECT_EQ(shot.image.texel(90, 90).a, expected ? 1 : 0) << format << camera << scale;
