@@ -24,6 +24,12 @@ void join_around(const Mesh& mesh, const Topology& topology, Index point, Partit
         faces.join(face_of(near(spoke)), face_of(near(first[spoke])));
 }
 
+/// Exporters leave the last bit or two of one UV different from face to face.
+bool meet(const Attribute<vec2>& uvs, Index a, Index b) {
+    constexpr float rounding = 5e-7F;
+    return same_value(uvs, a, b) || (uvs.has(a) && uvs.has(b) && glm::distance(uvs[a], uvs[b]) < rounding);
+}
+
 Partition connect_faces(const Mesh& mesh, const Topology& topology, const Edges& edges, const Task& task) {
     Partition faces;
     faces.reset(mesh.face_count());
@@ -34,8 +40,8 @@ Partition connect_faces(const Mesh& mesh, const Topology& topology, const Edges&
             const Index opposite = edges.opposite[corner];
             if (opposite == no_index)
                 left_over.push_back(corner);
-            else if (opposite < corner && same_value(mesh.uvs, corner, next_corner(opposite)) &&
-                     same_value(mesh.uvs, next_corner(corner), opposite))
+            else if (opposite < corner && meet(mesh.uvs, corner, next_corner(opposite)) &&
+                     meet(mesh.uvs, next_corner(corner), opposite))
                 face_of(opposite) >= begin ? faces.join(face_of(corner), face_of(opposite))
                                            : left_over.push_back(corner);
         }

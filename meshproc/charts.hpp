@@ -4,7 +4,7 @@
 
 namespace tbn {
 
-/// A connected piece of the UV layout: faces joined by edges that have the same UVs on both sides.
+/// A connected piece of the UV layout: faces joined by edges that have the same UVs on both sides, but for rounding.
 struct Chart {
     Index middle_face = 0; ///< The nearest to its centre in UV space: a place for a label.
     float uv_area = 0;

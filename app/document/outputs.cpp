@@ -1,13 +1,14 @@
 #include "app/document/outputs.hpp"
 
 #include "app/words.hpp"
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/convert.hpp"
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
+#include "meshproc/io/blender_mesh.hpp"
 #include "meshproc/io/export.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/text.hpp"
-#include "meshproc/parallel.hpp"
 
 #include <fmt/format.h>
 
@@ -41,18 +42,19 @@ const Texture& map_to_convert(const Model& model, const Textures& maps, const st
                 "Choose one with the map setting: " + names);
 }
 
-/// An object-space map is in the file's axes, and the mesh was turned to Y up.
-Image turned_y_up(Image map) {
-    for_each_index(
-        static_cast<Index>(map.height), {},
-        [&](Index row) {
-            for (int x = 0; x < map.width; ++x) {
-                const vec4 texel = map.texel(x, static_cast<int>(row));
-                map.set_texel(x, static_cast<int>(row), {texel.x, texel.z, 1 - texel.y, texel.w});
-            }
-        },
-        16);
-    return map;
+mat3 axes_of_object_map(const Model& model, const Texture& map, const ShadedMesh& shaded, Remarks& remarks) {
+    const mat3 of_file = model.turned_y_up ? mat3(y_up({1, 0, 0}), y_up({0, 1, 0}), y_up({0, 0, 1})) : mat3(1);
+    const ObjectAxes axes = fit_object_axes(*map.image, shaded, of_file);
+    if (axes.degrees > 45)
+        throw Error(map.binding.source.name,
+                    fmt::format("it is no object-space map of this mesh: in any axes, its normals are {:.0f} degrees "
+                                "or more from the mesh's on average",
+                                axes.degrees),
+                    "Bake it again with the object's rotation applied");
+    if (axes.change != of_file)
+        remarks.push_back(fmt::format("The map is in other axes than the model's file, and was read with {}.",
+                                      describe_axis_change(transpose(of_file) * axes.change)));
+    return axes.change;
 }
 
 } // namespace
@@ -100,6 +102,10 @@ Remarks write_mesh(Document& document, const Settings& settings, const Destinati
                       shaded.maps->textures, recipe.decoding.green, recipe.tangents.own_bitangent, thickness, thinness,
                       static_cast<Index>(settings.bones)},
                      to.path, overwrite, task);
+    if (recipe.decoding.fault != Fault::none)
+        remarks.push_back(
+            fmt::format("The fault {} is only imitated, and is not in the export. Convert the map to keep its effect.",
+                        name_of(recipe.decoding.fault)));
     for (const Shared<LoadedTextures>& maps : {color_maps, shaded.maps})
         if (const Texture& map = maps->textures[0]; map.origin == Texture::Origin::built_in)
             remarks.push_back(
@@ -145,33 +151,28 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     check_writable(to.path, overwrite);
     const Document::Shaded source = document.shaded(settings.a, task);
     const Texture& map = map_to_convert(model, source.maps->textures, settings.convert_map);
+    const auto found_in_object_space = [&](const MapVerdict& verdict) {
+        return verdict.object_space && verdict.file == map.binding.source.name;
+    };
+    const bool object_space =
+        settings.object_space || std::ranges::any_of(document.diagnosis(settings, task)->maps, found_in_object_space);
     const Pipeline b = settings.b.value_or(settings.a);
     const Document::Shaded target = document.shaded(b, task);
 
     task.begin("Converting");
     const StageTimer timer(document.analyzer.timings, "convert");
     const int bits = settings.bits == Depth::source ? map.image->bits : settings.bits == Depth::eight ? 8 : 16;
-    const ConvertOptions options{.from_object_space = settings.object_space, .bits = bits};
-    Conversion conversion;
-    if (settings.object_space && model.turned_y_up) {
-        Textures turned = source.maps->textures;
-        const auto image = std::make_shared<const Image>(turned_y_up(*map.image));
-        for (Texture& texture : turned)
-            texture.image = texture.image == map.image ? image : nullptr;
-        conversion = convert_normal_map(*image, {*source.mesh, *source.frames, turned, source.decoding}, target.view(),
-                                        options, task);
-    } else {
-        conversion = convert_normal_map(*map.image, source.view(), target.view(), options, task);
-    }
+    Remarks remarks{fmt::format("Converted {} from {} to {}.", map.binding.source.name,
+                                object_space ? "object space" : describe(settings.a, document.recipe(settings.a, task)),
+                                describe(b, document.recipe(b, task)))};
+    const mat3 axes = object_space ? axes_of_object_map(model, map, source.view(), remarks) : mat3(1);
+    const Conversion conversion =
+        convert_normal_map(*map.image, source.view(), target.view(), {object_space, axes, bits}, task);
     if (conversion.covered_texels == 0)
         throw Error(model.path.string(), "no face that uses the map covers any of it", "Unwrap the model first");
     write_file(to.path, encode_png(conversion.image), overwrite);
 
-    Remarks remarks{
-        fmt::format("Converted {} from {} to {}.", map.binding.source.name,
-                    settings.object_space ? "object space" : describe(settings.a, document.recipe(settings.a, task)),
-                    describe(b, document.recipe(b, task)))};
-    if (!settings.b && !settings.object_space)
+    if (!settings.b && !object_space)
         remarks.emplace_back("Nothing of pipeline B is set, so the map means what it did. Set its tangents or green.");
     if (conversion.conflicting_texels > 0)
         remarks.push_back(fmt::format(

@@ -160,6 +160,9 @@ std::string error_as_json(const std::string& file, const std::string& message) {
 }
 
 std::string all_clear(const Diagnosis& diagnosis) {
+    if (!std::ranges::all_of(diagnosis.maps, [](const MapVerdict& map) { return map.green.has_value(); }))
+        return "Nothing is wrong with this model's frames or UVs. Its seams cannot confirm how each normal map was "
+               "baked, so if bumps are lit from the wrong side, try the other green direction.";
     return fmt::format("Nothing is wrong with this model's {} If it looks wrong in your engine, look at the engine's "
                        "import settings and shader.",
                        diagnosis.maps.empty() ? "frames or UVs. No normal map file is in use, so none was checked."

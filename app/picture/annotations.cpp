@@ -93,8 +93,10 @@ std::string map_names(const Textures& maps) {
 } // namespace
 
 void draw_label(Image& image, const Cell& cell, float scale) {
-    const vec2 at = vec2(cell.shown.at) + 8 * scale;
-    const float room = static_cast<float>(cell.shown.size.x) - 16 * scale;
+    const bool is_small = static_cast<float>(cell.shown.size.y) < 260 * scale; // Then it would cover the model.
+    scale *= is_small ? 0.75F : 1;
+    const vec2 at = vec2(cell.shown.at) + (is_small ? 3 : 8) * scale;
+    const float room = static_cast<float>(cell.shown.size.x) - (is_small ? 6 : 16) * scale;
     if (cell.is_uv_pane) {
         const TextStyle style{.size = 16 * scale, .bold = true};
         const std::string_view title = cell.variant->pane.mesh->uvs.empty() ? "The model has no UVs" : "UV layout";
@@ -166,7 +168,7 @@ void draw_legends(Image& image, const Scene& scene, const Settings& settings, co
 
 std::vector<GizmoAxis> gizmo_axes(const Cell& cell, float scale) {
     if (cell.view.space == Space::uv || cell.view.bare ||
-        static_cast<float>(std::min(cell.frame.size.x, cell.frame.size.y)) < 150 * scale)
+        static_cast<float>(std::min(cell.frame.size.x, cell.frame.size.y)) < 220 * scale)
         return {};
     constexpr std::array<Camera, 6> cameras{{{90, 0}, {-90, 0}, {0, 90}, {0, -90}, {0, 0}, {180, 0}}};
     const mat3 to_camera = glm::transpose(cell.lens().axes);

@@ -241,7 +241,8 @@ std::vector<Setting> make_table() {
              {"map", "Map",
               "Which normal map to convert, by its name in the report or its path, if the model has several."});
     rows.add(&Settings::object_space, toggle(),
-             {"object-space", "From object space", "The map holds object-space normals."});
+             {"object-space", "From object space",
+              "Reads the map as object-space normals, even if it does not look like them."});
     rows.add(&Settings::bits, choice<Depth>(),
              {"bits", "Bits", "Bits for each channel of the new map. auto keeps the source's."});
     return std::move(rows.all);

@@ -72,6 +72,13 @@ void finding_buttons(Ui& ui, const Finding& finding) {
             }
         }
     }
+    const auto holds_object_space = [&](const MapVerdict& map) { return map.object_space && map.file == finding.map; };
+    if (std::ranges::any_of(ui.viewer.scene()->diagnosis->maps, holds_object_space) &&
+        button(ui, "convert-map", "Convert the map…", "Writes a tangent-space map from it.", true)) {
+        settings.convert_map = finding.map;
+        settings.object_space = true;
+        convert_dialog(ui);
+    }
     if (finding.faces.empty())
         return;
     if (!finding.cure.empty())
@@ -140,7 +147,8 @@ void draw_seam_meter(Ui& ui, const Diagnosis& diagnosis) {
                      .detail = fmt::format("{:.2f}°", candidate.error),
                      .dot = palette::ramp(candidate.error / seam_error_scale),
                      .dim = candidate.ruled_out},
-                    "The mean break across the seams when the map is read this way. Click to see it as B."))
+                    candidate.label + ": the mean break across the seams when the map is read this way. Dim rows are "
+                                      "ruled out. Click to see it as B."))
                 show_beside(settings, candidate.settings);
     }
     if (diagnosis.maps.size() > most_maps)

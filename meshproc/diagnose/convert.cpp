@@ -1,8 +1,9 @@
 #include "meshproc/diagnose/convert.hpp"
 
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/channels.hpp"
 #include "meshproc/diagnose/raster.hpp"
-#include "meshproc/parallel.hpp"
+#include "meshproc/diagnose/survey.hpp"
 
 #include <atomic>
 
@@ -47,7 +48,61 @@ void pad_charts(Image& image, Array<std::uint8_t>& covered, const TexelLayout& l
     });
 }
 
+/// For a texel whose basis stays. A change of green alone leaves the other channels as they are.
+vec4 reencoded(vec4 color, const Decoding& from, const Decoding& to) {
+    if (from.fault != Fault::none || to.fault != Fault::none)
+        return {encode_texel(decode_texel(color, from), to), color.w};
+    return {color.x, from.green == to.green ? color.y : 1 - color.y, color.z, color.w};
+}
+
+bool have_one_basis(const ShadedMesh& a, const ShadedMesh& b) {
+    const auto signs = [](Fault fault) {
+        return fault == Fault::ignore_sign || fault == Fault::sign_twice ? fault : Fault::none;
+    };
+    return a.mesh.positions.index == b.mesh.positions.index && a.decoding.rule == b.decoding.rule &&
+           signs(a.decoding.fault) == signs(b.decoding.fault) && a.frames == b.frames;
+}
+
 } // namespace
+
+ObjectAxes fit_object_axes(const Image& source, const ShadedMesh& shaded, const mat3& expected) {
+    struct Probe {
+        vec3 in_map, on_mesh;
+        double area;
+    };
+    const Mesh& mesh = shaded.mesh;
+    std::vector<Index> faces;
+    for (Index face = 0; face < mesh.face_count(); ++face)
+        if (shaded.normal_maps[mesh.materials[face]].image.get() == &source && uv_determinant(mesh, face) != 0)
+            faces.push_back(face);
+    faces = spread_sample(faces, 2000);
+    std::vector<Probe> probes;
+    double area = 0;
+    for (Index i = 0; i < 2000 && !faces.empty(); ++i) {
+        const Index face = faces[i % faces.size()];
+        const ShadedFace corners = shaded_face(mesh, shaded.frames, face);
+        const vec3 weights = spread_weights(i);
+        probes.push_back({decode_texel(sample(source, interpolate(corners.uvs, weights)), {}),
+                          shaded_normal(corners, weights, {}, {}), glm::length(face_cross(mesh, face))});
+        area += probes.back().area;
+    }
+    const auto fit = [&](const mat3& change) {
+        double sum = 0;
+        for (const Probe& probe : probes)
+            sum += probe.area * degrees_between(change * probe.in_map, probe.on_mesh);
+        return ObjectAxes{change, area > 0 ? static_cast<float>(sum / area) : 0};
+    };
+    ObjectAxes best = fit(expected);
+    for (const mat3& change : axis_changes())
+        if (const ObjectAxes other = fit(change); other.degrees < best.degrees)
+            best = other;
+    // A flat mesh leaves some axes free, so the usual ones win a tie.
+    const mat3 from_z_up({1, 0, 0}, {0, 0, -1}, {0, 1, 0});
+    for (const mat3& usual : {expected, from_z_up, mat3(1)})
+        if (const ObjectAxes likely = fit(usual); likely.degrees < 1.2F * best.degrees + 1)
+            return likely;
+    return best;
+}
 
 Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const ShadedMesh& to,
                               const ConvertOptions& options, const Task& task) {
@@ -58,7 +113,8 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
     Conversion result{make_image(source.width, source.height, options.bits)};
     Image& image = result.image;
     TexelLayout layout{mesh.uvs, {}, {source.width, source.height}};
-    for (Index face = 0; face < mesh.face_count(); ++face)
+    const bool keeps_basis = !options.from_object_space && have_one_basis(from, to);
+    for (Index face = 0; face < mesh.face_count() && !keeps_basis; ++face)
         if (const Texture& map = from.normal_maps[mesh.materials[face]];
             is_source(map) && uv_determinant(mesh, face) != 0 && face_cross(mesh, face) != dvec3(0))
             layout.faces.push_back({face, map.binding.wrap_u, map.binding.wrap_v});
@@ -71,7 +127,7 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
         const float strength = bound_strength != 0 ? bound_strength : 1;
         const vec4 color = source.texel(at.x, at.y);
         const vec3 normal = options.from_object_space
-                                ? decode_texel(color, {})
+                                ? options.object_axes * decode_texel(color, {})
                                 : basis_at(from, mesh, face, uv) * decode_texel(color, reading, strength);
         const vec3 texel = solve(basis_at(to, mesh, face, uv), normal);
         if (std::exchange(cover_of(at), 1) == 0) {
@@ -84,7 +140,7 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
             ++conflicts;
         return agrees;
     });
-    result.covered_texels = static_cast<std::size_t>(std::ranges::count(covered, 1));
+    result.covered_texels = keeps_basis ? covered.size() : static_cast<std::size_t>(std::ranges::count(covered, 1));
     result.conflicting_texels = conflicts;
     pad_charts(image, covered, layout, options.padding, task);
 
@@ -93,9 +149,9 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
         for (ivec2 at(0, y); at.x < source.width; ++at.x) {
             if (cover_of(at) != 0)
                 continue;
-            const vec4 color = options.from_object_space ? vec4(0.5F, 0.5F, 1, 1) : source.texel(at.x, at.y);
-            const vec3 texel = decode_texel(color, options.from_object_space ? Decoding{} : reading);
-            image.set_texel(at.x, at.y, vec4(encode_texel(texel, to.decoding), color.w));
+            image.set_texel(at.x, at.y,
+                            options.from_object_space ? reencoded({0.5F, 0.5F, 1, 1}, {}, to.decoding)
+                                                      : reencoded(source.texel(at.x, at.y), reading, to.decoding));
         }
     };
     for_each_index(Index(source.height), task, copy_row, 32);

@@ -11,13 +11,24 @@ struct Conversion {
 };
 
 struct ConvertOptions {
-    bool from_object_space = false; ///< The source holds normals in the mesh's own axes; `from`'s frames are not used.
+    bool from_object_space = false; ///< The source holds object-space normals; `from`'s frames are not used.
+    mat3 object_axes{1};            ///< From those to the mesh's own.
     int bits = 8;                   ///< 8 or 16.
     int padding = 16;               ///< Texels by which charts grow.
 };
 
+struct ObjectAxes {
+    mat3 change{1};
+    float degrees = 0; ///< The mean angle between the map's normals, so changed, and the mesh's.
+};
+
+/// A baker writes an object-space map in its own axes, whatever the exporter did to the mesh. This finds the exchange
+/// of axes that fits, which is the `expected` one unless another is clearly better.
+ObjectAxes fit_object_axes(const Image& source, const ShadedMesh& mesh, const mat3& expected);
+
 /// Re-encodes `source` so that `to` shades as `from` did, on the faces whose material in `from.normal_maps` uses that
-/// image. The result has the source's size.
+/// image. The result has the source's size. Where the two have one basis, no texel depends on a face and none is padded
+/// over.
 Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const ShadedMesh& to,
                               const ConvertOptions& options, const Task& task = {});
 

@@ -29,6 +29,7 @@ struct MapVerdict {
     std::string summary;               ///< A sentence or two for people, "cannot tell" and its reason included.
     std::vector<Candidate> candidates; ///< The best first.
     std::vector<SeamError> seams;
+    bool object_space = false;
 };
 
 struct Diagnosis {

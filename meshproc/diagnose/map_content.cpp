@@ -108,7 +108,7 @@ MapKind detect_space(Probes vectors, const MapContent& content) {
     if (angle_to({0, 1, 0}) < off_z / 2)
         return MapKind::blue_in_green;
     // In any other axes. Steep maps that spend all of blue on positive Z point backward too, but are mostly blue.
-    const bool turns_all_ways = off_z > 65 || content.backward_share > 0.2F;
+    const bool turns_all_ways = content.backward_share > (off_z > 65 ? 0.02F : 0.2F);
     return turns_all_ways && content.typical_color.z < 0.8F ? MapKind::object_space : MapKind::tangent_space;
 }
 

@@ -50,9 +50,7 @@ Finding describe_kind(const Case& map) {
                          "again in tangent space.");
     if (content.kind == MapKind::object_space)
         return map.error("not-a-tangent-map",
-                         fmt::format("holds object-space or world-space normals: they turn with the surface, and "
-                                     "{:.0f}% of them would point into it.",
-                                     100 * content.backward_share),
+                         "holds object-space or world-space normals: they turn with the surface. " + typical,
                          "Bake it again in tangent space, or convert it from object space.");
     if (content.kind == MapKind::grey)
         return map.error("not-a-tangent-map", "is grey, like a height map. " + typical,
@@ -95,7 +93,7 @@ std::vector<Candidate> rank_candidates(const Case& map, const SeamTable& table, 
     std::vector<Candidate> candidates;
     const auto add = [&](std::size_t basis, Reading reading, Gamma gamma, const EdgeErrors& errors, bool ruled_out) {
         Candidate candidate{fmt::format("{}, green {}{}{}", label_of(table.bases[basis]), name_of(reading.green),
-                                        reading.swapped ? ", red and green swapped" : "",
+                                        reading.swapped ? ", swapped" : "",
                                         gamma != Gamma::none ? ", gamma undone" : ""),
                             mean_error(errors), ruled_out, settings_of(table.bases[basis])};
         const Fault fault = gamma == Gamma::encoded ? Fault::srgb : reading.decoding().fault;
@@ -146,7 +144,8 @@ void report_verdict(Case& map, const SeamTable& table, const SeamVerdict& verdic
                map.error("green-flipped",
                          fmt::format("is green {}, but is read as green {}.", convention(reading.green),
                                      convention(in_force.green)),
-                         std::string("Invert the green channel, or tick Flip Green in the engine's import settings.") +
+                         std::string("Invert the green channel, or tick Flip Green in the engine's import settings. If "
+                                     "bumps then look like dents, it was red that was inverted.") +
                              (verdict.swap_possible ? " If the light then comes from the side, swap red and green "
                                                       "instead: the seams fit that too."
                                                     : ""),
@@ -194,6 +193,7 @@ MapVerdict judge_map(Case& map, bool broken_tangents) {
         result.seam_error = static_cast<float>(sum / double(result.seams.size()));
     if (map.content.kind != MapKind::tangent_space) {
         map.report(describe_kind(map));
+        result.object_space = map.content.kind == MapKind::object_space;
         result.summary = "The meter cannot tell anything: as stored, this is not a tangent-space normal map.";
         return result;
     }
@@ -206,8 +206,8 @@ MapVerdict judge_map(Case& map, bool broken_tangents) {
                     .message = fmt::format("{} stops dead at {} of its UV islands. Filtering and mipmaps blend in what "
                                            "lies beyond, which draws a line along each seam.",
                                            map.name, several(unpadded.size(), "edge")),
-                    .fix = "Bake with a margin (padding, dilation) of 8 texels or more, and leave room for it between "
-                           "the islands."});
+                    .fix = "Bake with a margin (padding, dilation) of 8 texels or more. If it has one, the islands lie "
+                           "too close for it: pack them further apart."});
 
     const SeamTable table = measure_candidates(survey, map.use, map.content, unpadded.empty() ? 0 : 1.5F);
     const std::optional<SeamVerdict> verdict =
@@ -250,6 +250,12 @@ std::vector<MapVerdict> check_maps(const Survey& survey, Findings& findings) {
     for_each_index(count_of(uses), survey.task, check_map, 1);
     for (const Findings& of_map : found)
         findings.insert(findings.end(), of_map.begin(), of_map.end());
+    // A map that fits the UVs and not such tangents shows that they were not meant.
+    if (const auto wild = std::ranges::find(findings, "tangents-ignore-uvs", &Finding::id);
+        wild != findings.end() && std::ranges::count(findings, "basis-mismatch", &Finding::id) > 0) {
+        wild->severity = Severity::error;
+        std::erase_if(findings, [](const Finding& finding) { return finding.id == "basis-mismatch"; });
+    }
     return verdicts;
 }
 

@@ -1,6 +1,7 @@
 // Findings about the surface itself.
 
 #include "meshproc/diagnose/families.hpp"
+#include "meshproc/normals.hpp"
 
 #include <fmt/format.h>
 
@@ -57,12 +58,11 @@ std::vector<Index> find_cracks(const Survey& survey) {
 
 void check_near_duplicates(const Survey& survey, Findings& findings) {
     const auto report = [&](std::span<const Index> corners, std::string message) {
-        report_corners(
-            findings, corners,
-            {.id = "near-duplicate-corners",
-             .blame = Blame::mesh,
-             .message = std::move(message),
-             .fix = "Merge vertices and UVs by a tiny distance, and export with more decimals or as binary."});
+        report_corners(findings, corners,
+                       {.id = "near-duplicate-corners",
+                        .blame = Blame::mesh,
+                        .message = std::move(message),
+                        .fix = "Merge vertices and UVs by a tiny distance, or weld them with a tolerance on import."});
     };
     const std::vector<Index>& edges = survey.edges.near_duplicates;
     report(edges, fmt::format("Along {}, normals or UVs differ only by rounding noise. That is enough to split the "
@@ -71,6 +71,17 @@ void check_near_duplicates(const Survey& survey, Findings& findings) {
     const std::vector<Index> cracks = find_cracks(survey);
     report(cracks, fmt::format("Rounding noise keeps {} apart from a twin, so nothing is smoothed across the crack.",
                                several(cracks.size(), "position")));
+}
+
+/// Whether computed normals would point behind far fewer faces than that.
+bool computing_cures(const Survey& survey, std::size_t faces_now) {
+    if (faces_now == 0)
+        return false;
+    NormalOptions options = survey.recipe.normals;
+    options.source = NormalSource::computed;
+    const Attribute<vec3> normals = corner_normals(survey.mesh, survey.topology, options, survey.task);
+    const auto is_against = [&](Index face) { return state_of(survey.mesh, normals, face).against_normals; };
+    return 2 * survey.faces_where(is_against).size() < faces_now;
 }
 
 } // namespace
@@ -104,7 +115,8 @@ void check_mesh(const Survey& survey, Findings& findings) {
                     .fix = "Flip the faces or reset their custom normals, and mark very sharp edges as hard."};
     if (!normals.split)
         finding.cure = {{"split-smoothing", "on"}};
-    else if (!survey.mesh.normals.empty() && normals.source != NormalSource::computed)
+    else if (!survey.mesh.normals.empty() && normals.source != NormalSource::computed &&
+             computing_cures(survey, against.size()))
         finding.cure = {{"normals", "computed"}};
     report_faces(findings, against, std::move(finding));
 

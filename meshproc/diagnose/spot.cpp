@@ -157,7 +157,6 @@ Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& colo
         Spot spot;
         Model& model = spot.model;
         model.path = "spot.glb";
-        model.format = "glb";
         model.mesh = cut_patch(*mesh, *analyzer.normals(recipe, task), faces).mesh;
         store_frames(model.mesh, cut_attribute(*analyzer.frames(recipe, task), faces), recipe.tangents);
         for (Index i = 0; i < count_of(model.mesh.objects); ++i)

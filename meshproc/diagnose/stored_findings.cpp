@@ -110,7 +110,20 @@ struct SignTally {
 };
 
 bool has_testable_sign(const Survey& survey, Index face) {
-    return survey.faces[face].mapped() && !survey.faces[face].against_normals && survey.mesh.tangents.has(3 * face);
+    const Attribute<vec4>& stored = survey.mesh.tangents;
+    return survey.faces[face].mapped() && !survey.faces[face].against_normals && stored.has(3 * face) &&
+           std::ranges::all_of(on_face(stored, face), [](vec4 tangent) { return is_sign(tangent.w); });
+}
+
+/// Whether the face could be the smaller half of a quad whose UVs are concave. MikkTSpace gives it the other's sign.
+bool is_folded_half(const Survey& survey, Index face) {
+    const Mesh& mesh = survey.mesh;
+    return std::ranges::any_of(std::array{3 * face, 3 * face + 1, 3 * face + 2}, [&](Index corner) {
+        const Index opposite = survey.opposite[corner];
+        return opposite != no_index && same_value(mesh.uvs, corner, next_corner(opposite)) &&
+               same_value(mesh.uvs, next_corner(corner), opposite) &&
+               uv_determinant(mesh, face_of(opposite)) / uv_determinant(mesh, face) < -1.05F;
+    });
 }
 
 /// Faces whose three signs contradict their UVs, unless an unsplit mirror explains it.
@@ -139,7 +152,7 @@ std::vector<Index> wrongly_signed_faces(const Survey& survey) {
 bool check_signs(const Survey& survey, const std::optional<PresetFit>& fit, Findings& findings) {
     const Mesh& mesh = survey.mesh;
     std::vector<Index> wrong = wrongly_signed_faces(survey);
-    if (wrong.empty())
+    if (std::ranges::all_of(wrong, [&](Index face) { return is_folded_half(survey, face); }))
         return false;
     std::vector<SignTally> objects(mesh.objects.size());
     each_face(mesh, 0, mesh.face_count(), [&](Index face, Index object) {
@@ -260,6 +273,10 @@ void report_wrong_axes(const Survey& survey, const WrongAxes& wrong, Findings& f
         findings.back().count += survey.mesh.objects[object].face_count;
 }
 
+bool follows_uvs(const PresetFit& fit) {
+    return fit.residual < 30;
+}
+
 /// What is left to say of tangents with no error.
 Finding describe_generator(const PresetFit& fit, std::span<const TangentSample> samples) {
     if (fit.matches())
@@ -269,12 +286,16 @@ Finding describe_generator(const PresetFit& fit, std::span<const TangentSample> 
                 .message = fmt::format("The stored tangents match {} ({:.2f} degrees apart on average).",
                                        title_of(fit.preset), fit.residual),
                 .fix = "Nothing to fix. Bake normal maps with the same tangents."};
-    if (fit.residual < 30)
+    if (follows_uvs(fit))
         return {.id = "tangents-unknown",
                 .severity = Severity::note,
                 .blame = Blame::tangents,
-                .message = fmt::format("The stored tangents follow the UVs, but match no known generator.{}",
-                                       closest_sentence(fit, "unchanged")),
+                .message = fmt::format(
+                    "The stored tangents follow the UVs, but match no known generator exactly.{}{}",
+                    closest_sentence(fit, "unchanged"),
+                    fit.residual < 8
+                        ? " MikkTSpace differs like this when it is run before quads are cut, as in Blender."
+                        : ""),
                 .fix = "Have the baker and the engine both use the file's tangents instead of making their own."};
     const auto off_u = [](const TangentSample& sample) { return -dot(sample.stored, sample.computed[0].tangent); };
     return {.id = "tangents-ignore-uvs",
@@ -338,7 +359,10 @@ void check_stored_tangents(const Survey& survey, Findings& findings) {
                                             "each triangle keeps its own. A normal map shows every triangle's outline.",
                                             several(faceted.size(), "smooth edge")),
                                 "Export MikkTSpace tangents, or average them over the faces around each vertex."));
-    if (fit && !known && findings.size() == earlier)
+    // Tangents that ignore the UVs are worth a word beside a few invalid ones, but not beside what explains them.
+    const bool only_invalid =
+        findings.size() == earlier + 1 && !invalid.empty() && invalid.size() < survey.mesh.face_count();
+    if (fit && !known && (findings.size() == earlier || (only_invalid && !follows_uvs(*fit))))
         findings.push_back(describe_generator(*fit, samples));
 }
 

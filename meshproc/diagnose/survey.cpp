@@ -35,21 +35,6 @@ FaceKind mapping_kind(const Mesh& mesh, Index face, bool thin) {
     return determinant > 0 ? FaceKind::plain : FaceKind::mirrored;
 }
 
-FaceState state_of(const Mesh& mesh, const Attribute<vec3>& normals, Index face) {
-    const auto [a, b, c] = on_face(mesh.positions, face);
-    const dvec3 edge1 = dvec3(b) - dvec3(a);
-    const dvec3 edge2 = dvec3(c) - dvec3(a);
-    const dvec3 along = cross(edge1, edge2);
-    const double longest = std::max({squared(edge1), squared(edge2), squared(edge2 - edge1)});
-    const double area = std::sqrt(squared(along));
-    if (area <= degenerate_aspect * longest)
-        return {FaceKind::degenerate, false};
-    const bool thin = area < sliver_aspect * longest;
-    const auto [n0, n1, n2] = on_face(normals, face);
-    const double facing = std::min({dot(along, dvec3(n0)), dot(along, dvec3(n1)), dot(along, dvec3(n2))});
-    return {mapping_kind(mesh, face, thin), !thin && facing < -0.02 * area};
-}
-
 template <class T>
 float gap(const Attribute<T>& attribute, Index a, Index b) {
     if (attribute.empty() || attribute.index[a] == attribute.index[b])
@@ -108,6 +93,21 @@ EdgeLists list_edges(const Survey& survey) {
 }
 
 } // namespace
+
+FaceState state_of(const Mesh& mesh, const Attribute<vec3>& normals, Index face) {
+    const auto [a, b, c] = on_face(mesh.positions, face);
+    const dvec3 edge1 = dvec3(b) - dvec3(a);
+    const dvec3 edge2 = dvec3(c) - dvec3(a);
+    const dvec3 along = cross(edge1, edge2);
+    const double longest = std::max({squared(edge1), squared(edge2), squared(edge2 - edge1)});
+    const double area = std::sqrt(squared(along));
+    if (area <= degenerate_aspect * longest)
+        return {FaceKind::degenerate, false};
+    const bool thin = area < sliver_aspect * longest;
+    const auto [n0, n1, n2] = on_face(normals, face);
+    const double facing = std::min({dot(along, dvec3(n0)), dot(along, dvec3(n1)), dot(along, dvec3(n2))});
+    return {mapping_kind(mesh, face, thin), !thin && facing < -0.02 * area};
+}
 
 Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its_maps, const Task& its_task)
     : mesh_(analyzer.mesh(its_recipe.diagonal)), topology_(analyzer.topology(its_recipe.diagonal, its_task)),

@@ -23,6 +23,8 @@ struct FaceState {
     bool mapped() const { return kind >= FaceKind::plain; }
 };
 
+FaceState state_of(const Mesh& mesh, const Attribute<vec3>& normals, Index face);
+
 /// Edges, each named by one of its corners.
 struct EdgeLists {
     std::vector<Index> borders;

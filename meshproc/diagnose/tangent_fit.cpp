@@ -1,5 +1,6 @@
 #include "meshproc/diagnose/tangent_fit.hpp"
 
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/patch.hpp"
 
 #include <fmt/format.h>
@@ -23,17 +24,7 @@ mat3 nearest_axis_change(const mat3& target) {
     const auto score = [&](const mat3& change) {
         return alignment(change, target) + 1e-3F * (alignment(change, mat3(1)) + glm::determinant(change) / 2);
     };
-    mat3 best(1);
-    std::array order{0, 1, 2};
-    do {
-        for (int signs = 0; signs < 8; ++signs) {
-            mat3 change(0);
-            for (int axis = 0; axis < 3; ++axis)
-                change[axis][order[std::size_t(axis)]] = (signs >> axis & 1) != 0 ? -1 : 1;
-            best = score(change) > score(best) ? change : best;
-        }
-    } while (std::ranges::next_permutation(order).found);
-    return best;
+    return *std::ranges::max_element(axis_changes(), {}, score);
 }
 
 /// Turns `start` until it is nearest to `target`. From Müller and others, "A Robust Method to Extract the Rotational
@@ -47,28 +38,6 @@ mat3 nearest_turn(mat3 start, const mat3& target) {
         start = glm::mat3_cast(glm::angleAxis(std::min(angle, 0.5F), normalize(torque))) * start;
     }
     return start;
-}
-
-std::string describe_axis_change(const mat3& change) {
-    std::array<std::string, 3> parts;
-    for (int row = 0; row < 3; ++row)
-        for (int column = 0; column < 3; ++column)
-            if (change[column][row] != 0)
-                parts[std::size_t(row)] = fmt::format("{}{}", change[column][row] < 0 ? "-" : "", "xyz"[column]);
-    const vec3 kept(change[0][0], change[1][1], change[2][2]);
-    const float trace = kept.x + kept.y + kept.z;
-    const bool mirrors = glm::determinant(change) < 0;
-    const bool diagonal = kept.x * kept.y * kept.z != 0;
-    const auto axis_with = [&](float value) { return kept.x == value ? 'X' : kept.y == value ? 'Y' : 'Z'; };
-    std::string name = mirrors ? "a mirror" : "a rotation";
-    if (diagonal)
-        name = trace == -3 ? "a reversal"
-               : mirrors   ? fmt::format("a mirror along {}", axis_with(-1))
-                           : fmt::format("a half turn about {}", axis_with(1));
-    else if (trace == 1)
-        name = mirrors ? "a mirror that exchanges two axes" : fmt::format("a quarter turn about {}", axis_with(1));
-    return fmt::format("{}, from (x, y, z) to ({}, {}, {}){}", name, parts[0], parts[1], parts[2],
-                       kept == vec3(1, 0, 0) ? ", as between Z up and Y up" : "");
 }
 
 std::string describe_turn(const mat3& turn) {
@@ -188,7 +157,11 @@ PresetFit closest_preset(Samples samples, const mat3& correction) {
 
 std::optional<WrongAxes> find_wrong_axes(Samples samples) {
     constexpr std::ptrdiff_t fewest_samples = 24; // Some rotation fits any one or two directions.
-    if (samples.empty())
+    // On a plane, a quarter turn explains copies of the normal too.
+    const auto is_normal = [](const TangentSample& sample) {
+        return dot(sample.stored, sample.computed[0].normal) > 0.996F;
+    };
+    if (std::ranges::all_of(samples, is_normal))
         return {};
     std::optional<WrongAxes> wrong = fit_axes(samples);
     if (wrong || samples.front().object == samples.back().object)

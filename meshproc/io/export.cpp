@@ -101,8 +101,14 @@ std::vector<std::string> export_model(const ExportJob& job, const fs::path& path
     Notes notes;
     note_what_cannot_be_held(job, format, notes);
     const FlatMesh flat = flatten(job, printable(path.string()), task);
-    const Files files = format.write(job, flat, path, notes, without_progress(task));
+    Files files = format.write(job, flat, path, notes, without_progress(task));
     note_what_is_left_out(job, format, notes);
+    // Exports of one name in two formats share their images.
+    std::erase_if(files, [&](const OutputFile& file) {
+        std::error_code absent;
+        return file.path != path && fs::file_size(file.path, absent) == file.bytes.size() &&
+               view_of(read_file(file.path)) == file.bytes;
+    });
     task.check();
     write_files(files, overwrite);
     return notes;

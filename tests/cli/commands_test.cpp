@@ -297,6 +297,28 @@ TEST_F(Commands, AnUnreadableImageIsNamedWithoutItsFolder) {
                 testing::StartsWith("crate_normal.png: is over the limit"));
 }
 
+TEST_F(Commands, ExportsOfOneNameShareTheirImages) {
+    ASSERT_RUNS("export", "crate.obj", "-o", "both.obj");
+    ASSERT_RUNS("export", "crate.obj", "-o", "both.json");
+    fs::remove("both.json");
+    EXPECT_THAT(run({"export", "crate.obj", "--green", "down", "-o", "both.json"}).err, HasSubstr("already exists"));
+}
+
+TEST_F(Commands, ConvertRecognisesAnObjectSpaceMap) {
+    ASSERT_RUNS("shot", "crate.obj", "--green", "down", "--up", "z", "--space", "uv", "--mode", "shading-normal",
+                "--bare", "--size", "512x512", "-o", "object.png");
+    const Outcome converted = run({"convert", "crate.obj", "--normal-map", "object.png", "-o", "tangent.png"});
+    EXPECT_THAT(converted.err, testing::AllOf(HasSubstr("from object space"), HasSubstr("a quarter turn about X")));
+    const Outcome compared =
+        run({"check", "crate.obj", "--json", "--green", "down", "--b-green", "up", "--b-normal-map", "tangent.png"});
+    EXPECT_LT(nlohmann::json::parse(compared.out)["difference"]["mean"].get<float>(), 2);
+}
+
+TEST_F(Commands, ATangentSpaceMapIsRefusedAsObjectSpace) {
+    EXPECT_THAT(run({"convert", "crate.obj", "--object-space", "on", "-o", "out.png"}).err,
+                HasSubstr("no object-space map"));
+}
+
 TEST_F(Commands, HostileNamesStayTextInReports) {
     write("evil.mtl", "newmtl m\nmap_Kd gone\33]0;x\a.png\n");
     const std::string file = write(hostile + ".obj", "mtllib evil.mtl\nusemtl m\n" + triangle_obj);

@@ -252,6 +252,22 @@ TEST(Audit, ALostSignOnAMirrorInVIsNotAMissingSplit) {
                 ElementsAre("tangent-sign-constant"));
 }
 
+TEST(Audit, TheFoldedHalfOfAQuadHasNotLostItsSign) {
+    const auto errors_with = [](vec2 last_uv) {
+        const Mesh quad = make_mesh({{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, {0, 1, 2, 0, 2, 3},
+                                    {{0, 0}, {1, 0}, {1, 1}, last_uv}, {0, 1, 2, 0, 2, 3});
+        return errors_of({retangented(with_tangents(quad), [](vec4 t, Index) { return vec4(vec3(t), 1); })});
+    };
+    EXPECT_THAT(errors_with({0.6F, 0.5F}), testing::IsEmpty());
+    EXPECT_THAT(errors_with({1, 0}), ElementsAre("tangent-sign-constant"));
+}
+
+TEST(Audit, TangentsThatCopyAPlanesNormalAreInvalid) {
+    const Mesh plane = with_tangents(make_surface(4, 4, [](float u, float v) { return vec3(u, v, 0); }));
+    EXPECT_THAT(errors_of({retangented(plane, [](vec4, Index) { return vec4(0, 0, 1, 1); })}),
+                ElementsAre("tangent-invalid"));
+}
+
 TEST(Order, ACauseComesBeforeItsSymptoms) {
     const Mesh strip = unsplit_strip();
     const Mesh cancelled = retangented(

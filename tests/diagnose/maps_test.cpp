@@ -153,6 +153,21 @@ TEST(MapFindings, SaysWhatAnImageHoldsInstead) {
     EXPECT_THAT(message_for([](vec3 c) { return vec3(c.z, c.y, c.x); }, "channels-swapped"), HasSubstr("red and blue"));
 }
 
+TEST(MapFindings, ASteepMapIsStillInTangentSpace) {
+    const Image knurl =
+        painted(128, [](vec2 uv) { return normalize(vec3(glm::sin(uv * 5.0F * 2.0F * pi) * 4.0F, 1)) * 0.5F + 0.5F; });
+    EXPECT_THAT(errors_of({ball().mesh, std::make_shared<const Image>(knurl)}),
+                testing::Not(Contains("not-a-tangent-map")));
+}
+
+TEST(MapFindings, TangentsThatIgnoreTheUvsAreBlamedAndNotTheMap) {
+    Asset asset = ball();
+    const Mesh sound = with_tangents(asset.mesh);
+    asset.mesh =
+        retangented(sound, [&](vec4 t, Index corner) { return vec4(any_perpendicular(sound.normals[corner]), t.w); });
+    EXPECT_THAT(errors_of(asset), ElementsAre("tangents-ignore-uvs"));
+}
+
 TEST(MapFindings, ATwoChannelMapIsStillMeasured) {
     for (const float blue : {0.0F, 0.05F}) {
         const Asset asset = recolored(ball(), [&](vec3 c) { return vec3(c.x, 1 - c.y, blue); });

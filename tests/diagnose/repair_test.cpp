@@ -1,5 +1,6 @@
 // Converting a map, and cutting out a spot.
 
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/convert.hpp"
 #include "meshproc/diagnose/raster.hpp"
 #include "meshproc/diagnose/spot.hpp"
@@ -94,6 +95,29 @@ TEST(Convert, EveryTargetShadesAsTheSourceDid) {
           Pipeline{.tangents = Preset::mikktspace, .shader = ShaderRule::derivative},
           Pipeline{.tangents = Preset::mikktspace, .split_smoothing = false, .fault = Fault::srgb}})
         EXPECT_LT(error_against(truth, asset.mesh, convert(asset, mikktspace, to).image, to), 0.8F);
+}
+
+TEST(Convert, FindsTheAxesOfAnObjectSpaceMap) {
+    const Unwrap unwrap{Shape::ball, 3, 5};
+    const Asset truth{unwrapped(unwrap), std::make_shared<const Image>(bake_object_space(unwrap, 96))};
+    Analyzer analyzer(as_model(truth.mesh));
+    const Shared<Frames> frames = analyzer.frames(recipe_for(*analyzer.model(), mikktspace));
+    for (const mat3& change : axis_changes()) {
+        const Asset turned = recolored(truth, [&](vec3 color) { return (color - 0.5F) * change + 0.5F; });
+        const ObjectAxes axes = fit_object_axes(*turned.map, {truth.mesh, *frames, maps_of(turned), {}}, mat3(1));
+        EXPECT_TRUE(axes.change == change) << describe_axis_change(change);
+        EXPECT_LT(axes.degrees, 30);
+    }
+}
+
+TEST(Convert, AGreenFlipChangesNothingElseOfAnAtlas) {
+    const Image sheet = painted(64, [](vec2 uv) { return vec3(glm::fract(uv * 7.0F), 0.9F); });
+    const Asset asset{unwrapped({}), std::make_shared<const Image>(sheet)};
+    Image expected = sheet;
+    for (std::size_t green = 1; green < expected.bytes.size(); green += 4)
+        expected.bytes[green] = static_cast<std::uint8_t>(255 - expected.bytes[green]);
+    EXPECT_TRUE(convert(asset, mikktspace, {.tangents = Preset::mikktspace, .green = Green::down}, {}).image ==
+                expected);
 }
 
 TEST(Convert, SixteenBitsKeepMore) {

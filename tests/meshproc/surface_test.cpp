@@ -101,6 +101,12 @@ TEST(Charts, AreTheConnectedPiecesOfTheLayout) {
     EXPECT_EQ(charts_of(sphere(1, 200)).size(), 1U); // Collapsed faces at the poles, and more than one block.
     EXPECT_EQ(charts_of(box_corner(Smoothing::groups, {1, 1, 1})).size(), 0U);
     EXPECT_FLOAT_EQ(charts_of(mirrored_strip()).at(0).uv_area, 2);
+    const auto quad_with = [](float v) {
+        return make_mesh({{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, {0, 1, 2, 0, 2, 3},
+                         {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {1, v}}, {0, 1, 2, 0, 4, 3});
+    };
+    EXPECT_EQ(charts_of(quad_with(std::nextafter(1.0F, 0.0F))).size(), 1U);
+    EXPECT_EQ(charts_of(quad_with(0.999F)).size(), 2U);
     Mesh cut = cross_cube();
     for (Index i = 0; i < 4; ++i)
         cut.uvs.values[i].y += 0.5F;

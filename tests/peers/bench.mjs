@@ -70,8 +70,8 @@ function monkey() {
     if (!existsSync(small)) inBlender(3);
     const blender = inBlender(5);
     const ase = input("monkey5.ase", (path) => writeAse(path, large));
-    const map = input("map4096.png", (path) => run(tbnscope, "shot", new URL("../../assets/samples/crate.obj", import.meta.url).pathname, "-o", path,
-        "--space", "uv", "--bare", "--mode", "shading-normal", "--size", "4096x4096") && run(tbnscope, "convert", large, "--normal-map", path, "--object-space", "on", "-o", at("tangent4096.png"), "--force"));
+    const baked = input("object4096.png", (path) => run(tbnscope, "shot", large, "-o", path, "--normal-map", "domes", "--space", "uv", "--bare", "--mode", "shading-normal", "--size", "4096x4096"));
+    const map = input("normal4096.png", (path) => run(tbnscope, "convert", large, "--normal-map", baked, "--object-space", "on", "-o", path));
     const versus = (work, mine, peer, theirs) => row(work, mine, peer, theirs, times(theirs / mine));
     table("Work", "tbnscope", "Peer", "Its figure", "Ratio");
     const mikktspace = check(7, large, "--tangents", "mikktspace", "--thickness", "on");
@@ -91,7 +91,7 @@ function monkey() {
     versus("Reading the OBJ, ms", mikktspace.load, "tinyobjloader", inLibrary.tinyobjloader);
     versus("the same", mikktspace.load, "ours on one thread", inLibrary.load_on_one_thread);
     versus("Thickness, ms", mikktspace.thickness, "Blender's Raycast node", blender.raycast);
-    const all = check(5, large, "--normal-map", map.replace("map4096", "tangent4096"));
+    const all = check(5, large, "--normal-map", map);
     versus("All of `check` with a 4096x4096 map, ms", all.whole, "our `load` and `images`", all.load + all.images);
 }
 
