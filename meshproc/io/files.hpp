@@ -60,7 +60,8 @@ struct Overwrite {
 /// Throws the `Error` that `write_file` would for this path, so that long work need not be done first.
 void check_writable(const std::filesystem::path& path, const Overwrite& overwrite);
 
-/// All or nothing: after a failure or a kill, the old file is whole and no other is left. Throws `Error`.
+/// All or nothing: after a failure or a kill, the old file is whole. Only a kill on a disk that cannot make a nameless
+/// file leaves another behind. Throws `Error`.
 void write_file(const std::filesystem::path& path, std::string_view bytes, const Overwrite& overwrite);
 
 struct OutputFile {

@@ -4,7 +4,9 @@
 #include "meshproc/io/textures.hpp"
 #include "tests/io/helpers.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <numeric>
@@ -236,6 +238,11 @@ TEST(Writes, NothingIsReplacedUnaskedAndAnInputNever) {
                     HasSubstr("is an input"));
 }
 
+bool can_make_nameless_files(const fs::path& folder) {
+    const int file = open(folder.c_str(), O_TMPFILE | O_WRONLY, 0600);
+    return file >= 0 && close(file) == 0 && fs::exists("/proc/self/fd");
+}
+
 /// A limit on the size of files acts as a full disk, or with its signal as a kill in the middle of a write.
 TEST(WritesDeathTest, AFullDiskOrAKillLeavesTheOldFileWhole) {
     for (const bool killed : {false, true}) {
@@ -254,7 +261,9 @@ TEST(WritesDeathTest, AFullDiskOrAKillLeavesTheOldFileWhole) {
         else
             EXPECT_EXIT(write(), testing::ExitedWithCode(0), "large.png: cannot be written.*Free some space");
         EXPECT_EQ(read_text(files[0].path), "old");
-        EXPECT_THAT(files_in(folder.path()), ElementsAre("out.obj"));
+        if (!killed || can_make_nameless_files(folder.path())) {
+            EXPECT_THAT(files_in(folder.path()), ElementsAre("out.obj"));
+        }
     }
 }
 
