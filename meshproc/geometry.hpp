@@ -25,6 +25,9 @@ using glm::vec4;
 
 inline constexpr float pi = 3.14159265358979323846F;
 
+/// Takes (x, y, z) to (x, z, -y).
+inline const mat3 z_up_to_y_up({1, 0, 0}, {0, 0, -1}, {0, 1, 0});
+
 template <int N>
 bool is_finite(const glm::vec<N, float>& v) {
     for (int i = 0; i < N; ++i)

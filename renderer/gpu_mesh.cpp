@@ -53,9 +53,8 @@ Array<Index> merge_nearby(const Pane& pane, Space space) {
 /// Numbers the materials so that those drawn alike share a number, and lists a batch for each number.
 std::vector<Index> group_materials(const Pane& pane, std::vector<Batch>& batches) {
     const auto key = [](const Texture& map) {
-        return map.image ? std::tuple(map.image.get(), map.binding.wrap_u, map.binding.wrap_v, map.binding.strength,
-                                      map.origin)
-                         : std::tuple<const Image*, Wrap, Wrap, float, Texture::Origin>();
+        return map.image ? std::tuple(map.image.get(), map.binding.wrap_u, map.binding.wrap_v, map.binding.strength)
+                         : std::tuple<const Image*, Wrap, Wrap, float>();
     };
     using Key = decltype(key({}));
     std::map<std::tuple<Key, Key, bool>, Index> known;

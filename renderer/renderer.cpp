@@ -192,8 +192,8 @@ struct Renderer::State {
                 define_if(bind_map(normal_unit, normal_map, false), "NORMAL_MAP");
             const gl::Program& program = use("surface", defines + maps, drawing, lens);
             set_look(program, view, lens);
-            view.space == Space::model&& pane.hides_back(batch.material) ? glEnable(GL_CULL_FACE)
-                                                                         : glDisable(GL_CULL_FACE);
+            const bool culls = view.space == Space::model && pane.hides_back(batch.material);
+            culls ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
             gl::set(program, "texel_scale",
                     vec2(1, decoding_of(normal_map, pane.decoding).green == Green::down ? -1 : 1) *
                         normal_map.binding.strength);

@@ -5,7 +5,6 @@
 #include "meshproc/diagnose/convert.hpp"
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/blender_mesh.hpp"
 #include "meshproc/io/export.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/text.hpp"
@@ -43,7 +42,7 @@ const Texture& map_to_convert(const Model& model, const Textures& maps, const st
 }
 
 mat3 axes_of_object_map(const Model& model, const Texture& map, const ShadedMesh& shaded, Remarks& remarks) {
-    const mat3 of_file = model.turned_y_up ? mat3(y_up({1, 0, 0}), y_up({0, 1, 0}), y_up({0, 0, 1})) : mat3(1);
+    const mat3 of_file = model.turned_y_up ? z_up_to_y_up : mat3(1);
     const ObjectAxes axes = fit_object_axes(*map.image, shaded, of_file);
     if (axes.degrees > 45)
         throw Error(map.binding.source.name,
@@ -151,11 +150,8 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     check_writable(to.path, overwrite);
     const Document::Shaded source = document.shaded(settings.a, task);
     const Texture& map = map_to_convert(model, source.maps->textures, settings.convert_map);
-    const auto found_in_object_space = [&](const MapVerdict& verdict) {
-        return verdict.object_space && verdict.file == map.binding.source.name;
-    };
     const bool object_space =
-        settings.object_space || std::ranges::any_of(document.diagnosis(settings, task)->maps, found_in_object_space);
+        settings.object_space || document.diagnosis(settings, task)->is_in_object_space(map.binding.source.name);
     const Pipeline b = settings.b.value_or(settings.a);
     const Document::Shaded target = document.shaded(b, task);
 

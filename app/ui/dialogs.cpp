@@ -32,7 +32,8 @@ bool close_button(Ui& ui) {
 
 /// Asks where to save a file that is named after the model.
 void ask_where(Ui& ui, std::string title, const std::string& ending,
-               std::function<void(Ui&, const Destination&)> on_choice, fs::path folder = {}) {
+               std::function<void(Ui&, const Destination&)> on_choice, fs::path folder = {},
+               bool has_side_files = false) {
     const auto accepts = [extension = extension_of("name" + ending)](const fs::path& path) {
         return extension_of(path) == extension;
     };
@@ -42,7 +43,7 @@ void ask_where(Ui& ui, std::string title, const std::string& ending,
                       ui.viewer.scene()->model->path.stem().string() + ending,
                       std::move(folder),
                       {},
-                      ending == "-export.obj" || ending == "-export.json"});
+                      has_side_files});
 }
 
 Remarks with_saved(Remarks remarks, const Destination& to) {
@@ -201,13 +202,15 @@ void export_dialog(Ui& ui) {
         group_widgets(in, Group::export_mesh);
         const bool goes_on = main_button(in, "Save as…", "Asks where to write it.");
         if (goes_on)
-            ask_where(in, "Export the mesh", std::string("-export") + formats[format][0],
-                      [](Ui& then, const Destination& to) {
-                          then.viewer.write([to](Document& document, const Settings& settings, const Task& task) {
-                              return with_saved(
-                                  write_mesh(document, without_check_maps(document, settings, task), to, task), to);
-                          });
-                      });
+            ask_where(
+                in, "Export the mesh", std::string("-export") + formats[format][0],
+                [](Ui& then, const Destination& to) {
+                    then.viewer.write([to](Document& document, const Settings& settings, const Task& task) {
+                        return with_saved(write_mesh(document, without_check_maps(document, settings, task), to, task),
+                                          to);
+                    });
+                },
+                {}, std::string_view(formats[format][0]) != ".glb");
         return !cancel_button(in) && !goes_on;
     };
     ui.dialogs.push_back({"Export", 440, draw});

@@ -72,8 +72,7 @@ void finding_buttons(Ui& ui, const Finding& finding) {
             }
         }
     }
-    const auto holds_object_space = [&](const MapVerdict& map) { return map.object_space && map.file == finding.map; };
-    if (std::ranges::any_of(ui.viewer.scene()->diagnosis->maps, holds_object_space) &&
+    if (ui.viewer.scene()->diagnosis->is_in_object_space(finding.map) &&
         button(ui, "convert-map", "Convert the map…", "Writes a tangent-space map from it.", true)) {
         settings.convert_map = finding.map;
         settings.object_space = true;

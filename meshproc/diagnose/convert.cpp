@@ -48,6 +48,14 @@ void pad_charts(Image& image, Array<std::uint8_t>& covered, const TexelLayout& l
     });
 }
 
+void for_each_texel(const Image& image, const Task& task, const auto& visit) {
+    const auto visit_row = [&](Index y) {
+        for (ivec2 at(0, y); at.x < image.width; ++at.x)
+            visit(at);
+    };
+    for_each_index(Index(image.height), task, visit_row, 32);
+}
+
 /// For a texel whose basis stays. A change of green alone leaves the other channels as they are.
 vec4 reencoded(vec4 color, const Decoding& from, const Decoding& to) {
     if (from.fault != Fault::none || to.fault != Fault::none)
@@ -97,8 +105,7 @@ ObjectAxes fit_object_axes(const Image& source, const ShadedMesh& shaded, const 
         if (const ObjectAxes other = fit(change); other.degrees < best.degrees)
             best = other;
     // A flat mesh leaves some axes free, so the usual ones win a tie.
-    const mat3 from_z_up({1, 0, 0}, {0, 0, -1}, {0, 1, 0});
-    for (const mat3& usual : {expected, from_z_up, mat3(1)})
+    for (const mat3& usual : {expected, z_up_to_y_up, mat3(1)})
         if (const ObjectAxes likely = fit(usual); likely.degrees < 1.2F * best.degrees + 1)
             return likely;
     return best;
@@ -112,14 +119,25 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
     const Decoding reading = bound != from.normal_maps.end() ? decoding_of(*bound, from.decoding) : from.decoding;
     Conversion result{make_image(source.width, source.height, options.bits)};
     Image& image = result.image;
+    const auto keep_vector = [&](ivec2 at) {
+        image.set_texel(at.x, at.y,
+                        options.from_object_space ? reencoded({0.5F, 0.5F, 1, 1}, {}, to.decoding)
+                                                  : reencoded(source.texel(at.x, at.y), reading, to.decoding));
+    };
+    const std::size_t texels = std::size_t(source.width) * std::size_t(source.height);
+    if (!options.from_object_space && have_one_basis(from, to)) {
+        for_each_texel(image, task, keep_vector);
+        result.covered_texels = texels;
+        return result;
+    }
+
     TexelLayout layout{mesh.uvs, {}, {source.width, source.height}};
-    const bool keeps_basis = !options.from_object_space && have_one_basis(from, to);
-    for (Index face = 0; face < mesh.face_count() && !keeps_basis; ++face)
+    for (Index face = 0; face < mesh.face_count(); ++face)
         if (const Texture& map = from.normal_maps[mesh.materials[face]];
             is_source(map) && uv_determinant(mesh, face) != 0 && face_cross(mesh, face) != dvec3(0))
             layout.faces.push_back({face, map.binding.wrap_u, map.binding.wrap_v});
 
-    Array<std::uint8_t> covered(std::size_t(source.width) * std::size_t(source.height), 0);
+    Array<std::uint8_t> covered(texels, 0);
     const auto cover_of = [&](ivec2 at) -> std::uint8_t& { return covered[Index(at.y * source.width + at.x)]; };
     std::atomic<std::size_t> conflicts = 0;
     rasterize(layout, task, [&](Index face, ivec2 at, dvec2 uv) {
@@ -140,21 +158,15 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
             ++conflicts;
         return agrees;
     });
-    result.covered_texels = keeps_basis ? covered.size() : static_cast<std::size_t>(std::ranges::count(covered, 1));
+    result.covered_texels = static_cast<std::size_t>(std::ranges::count(covered, 1));
     result.conflicting_texels = conflicts;
     pad_charts(image, covered, layout, options.padding, task);
 
     // Texels that no face uses may serve another model, so they keep their vectors.
-    const auto copy_row = [&](Index y) {
-        for (ivec2 at(0, y); at.x < source.width; ++at.x) {
-            if (cover_of(at) != 0)
-                continue;
-            image.set_texel(at.x, at.y,
-                            options.from_object_space ? reencoded({0.5F, 0.5F, 1, 1}, {}, to.decoding)
-                                                      : reencoded(source.texel(at.x, at.y), reading, to.decoding));
-        }
-    };
-    for_each_index(Index(source.height), task, copy_row, 32);
+    for_each_texel(image, task, [&](ivec2 at) {
+        if (cover_of(at) == 0)
+            keep_vector(at);
+    });
     return result;
 }
 

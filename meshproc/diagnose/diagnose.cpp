@@ -29,6 +29,11 @@ void report_corners(Findings& findings, std::span<const Index> corners, Finding 
     report_faces(findings, faces, std::move(finding));
 }
 
+bool Diagnosis::is_in_object_space(std::string_view map) const {
+    return std::ranges::any_of(maps,
+                               [&](const MapVerdict& verdict) { return verdict.object_space && verdict.file == map; });
+}
+
 Diagnosis diagnose(Analyzer& analyzer, const Recipe& recipe, const Textures& normal_maps,
                    std::span<const Finding> earlier, const Task& task) {
     // These are timed as stages of their own.

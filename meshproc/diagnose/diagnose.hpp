@@ -35,6 +35,9 @@ struct MapVerdict {
 struct Diagnosis {
     std::vector<Finding> findings; ///< Most serious first, a cause before its symptoms, and each id once.
     std::vector<MapVerdict> maps;
+
+    /// By a `MapVerdict::file`.
+    bool is_in_object_space(std::string_view map) const;
 };
 
 /// Everything that is wrong with the analyzer's model under `recipe`. The model's repairs and `earlier` (findings from

@@ -41,7 +41,7 @@ Flaw flaw_of(const Survey& survey, Index corner) {
         return Flaw::zero;
     if (std::abs(length - 1) > 0.02F) // Quantising to 8 bits costs a third of this.
         return Flaw::not_unit;
-    if (std::abs(dot(vec3(stored), survey.normals[corner])) > 0.996F * length) // Within 5 degrees.
+    if (std::abs(dot(vec3(stored), survey.normals[corner])) > along_normal_cosine * length)
         return Flaw::along_normal;
     return is_sign(stored.w) ? Flaw::none : Flaw::no_sign;
 }

@@ -159,7 +159,7 @@ std::optional<WrongAxes> find_wrong_axes(Samples samples) {
     constexpr std::ptrdiff_t fewest_samples = 24; // Some rotation fits any one or two directions.
     // On a plane, a quarter turn explains copies of the normal too.
     const auto is_normal = [](const TangentSample& sample) {
-        return dot(sample.stored, sample.computed[0].normal) > 0.996F;
+        return dot(sample.stored, sample.computed[0].normal) > along_normal_cosine;
     };
     if (std::ranges::all_of(samples, is_normal))
         return {};

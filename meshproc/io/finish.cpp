@@ -216,7 +216,7 @@ void turn_y_up(Model& model) {
             value = y_up(value);
     for (vec4& tangent : mesh.tangents.values)
         tangent = vec4(y_up(vec3(tangent)), tangent.w);
-    const mat4 turn(mat3(y_up({1, 0, 0}), y_up({0, 1, 0}), y_up({0, 0, 1})));
+    const mat4 turn(z_up_to_y_up);
     for (Object& object : mesh.objects)
         object.transform = turn * object.transform * transpose(turn);
     for (Bone& bone : model.bones)
