@@ -14,6 +14,10 @@
 namespace tbn {
 namespace {
 
+void read_inputs(Document& document, const Settings& settings, const Task& task) {
+    document.read_images(settings, task, [&] { document.analyzer.topology(settings.a.diagonal, task); });
+}
+
 const Texture& map_to_convert(const Model& model, const Textures& maps, const std::string& wanted) {
     std::map<std::string, const Texture*> by_name;
     for (const Texture& map : maps)
@@ -75,7 +79,7 @@ Remarks write_mesh(Document& document, const Settings& settings, const Destinati
     const Overwrite overwrite = to.overwrite(document.model(), settings);
     check_export_format(to.path);
     check_writable(to.path, overwrite);
-    document.read_images(settings, task, [&] { document.analyzer.topology(settings.a.diagonal, task); });
+    read_inputs(document, settings, task);
     const Recipe recipe = document.recipe(settings.a, task);
     const Document::Shaded shaded = document.shaded(settings.a, task);
     const Shared<Vertices> vertices = document.analyzer.vertices(recipe, task);
@@ -122,6 +126,7 @@ Remarks write_spot(Document& document, const Settings& settings, const std::stri
     const Overwrite overwrite = to.overwrite(document.model(), settings);
     require_extension(to.path, ".glb");
     check_writable(to.path, overwrite);
+    read_inputs(document, settings, task);
     const Shared<Diagnosis> diagnosis = document.diagnosis(settings, task);
     const auto finding = std::ranges::find(diagnosis->findings, finding_id, &Finding::id);
     if (finding == diagnosis->findings.end())
@@ -148,6 +153,7 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     const Overwrite overwrite = to.overwrite(model, settings);
     require_extension(to.path, ".png");
     check_writable(to.path, overwrite);
+    read_inputs(document, settings, task);
     const Document::Shaded source = document.shaded(settings.a, task);
     const Texture& map = map_to_convert(model, source.maps->textures, settings.convert_map);
     const bool object_space =

@@ -139,6 +139,10 @@ TEST_F(Commands, TimingsListTheStagesThatRan) {
         EXPECT_GT(Json::parse(read_text("shot.json")).value(stage, 0.0), 0) << stage;
     ASSERT_RUNS("check", "teapot.ase", "--timings", "check.json");
     EXPECT_THAT(read_text("check.json"), testing::AllOf(HasSubstr("frames"), Not(HasSubstr("draw"))));
+    ASSERT_RUNS("convert", "crate.obj", "--b-green", "down", "-o", "map.png", "--timings", "convert.json");
+    ASSERT_RUNS("export", "crate.obj", "--spot", "green-flipped", "-o", "spot.glb", "--timings", "spot.json");
+    for (const char* file : {"convert.json", "spot.json"})
+        EXPECT_GT(Json::parse(read_text(file)).value("images", 0.0), 0) << file;
 }
 
 TEST_F(Commands, CheckReportsTheCrate) {
