@@ -98,8 +98,9 @@ struct Browser : std::enable_shared_from_this<Browser> {
         if (question.save_as && !path.has_extension())
             path += fs::path(*question.save_as).extension();
         if (question.save_as && is_file(path) && std::exchange(to_replace, path) != path) {
-            remark = question.has_side_files ? "It exists. Save again to replace it and its materials."
-                                             : "That file exists. Save again to replace it.";
+            remark = question.is_mesh && extension_of(path) != ".glb"
+                         ? "It exists. Save again to replace it and its materials."
+                         : "That file exists. Save again to replace it.";
             return false;
         }
         question.on_choice(ui, {path, path == to_replace});

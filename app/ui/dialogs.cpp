@@ -32,8 +32,7 @@ bool close_button(Ui& ui) {
 
 /// Asks where to save a file that is named after the model.
 void ask_where(Ui& ui, std::string title, const std::string& ending,
-               std::function<void(Ui&, const Destination&)> on_choice, fs::path folder = {},
-               bool has_side_files = false) {
+               std::function<void(Ui&, const Destination&)> on_choice, fs::path folder = {}, bool is_mesh = false) {
     const auto accepts = [extension = extension_of("name" + ending)](const fs::path& path) {
         return extension_of(path) == extension;
     };
@@ -43,7 +42,7 @@ void ask_where(Ui& ui, std::string title, const std::string& ending,
                       ui.viewer.scene()->model->path.stem().string() + ending,
                       std::move(folder),
                       {},
-                      has_side_files});
+                      is_mesh});
 }
 
 Remarks with_saved(Remarks remarks, const Destination& to) {
@@ -210,7 +209,7 @@ void export_dialog(Ui& ui) {
                                           to);
                     });
                 },
-                {}, std::string_view(formats[format][0]) != ".glb");
+                {}, true);
         return !cancel_button(in) && !goes_on;
     };
     ui.dialogs.push_back({"Export", 440, draw});
