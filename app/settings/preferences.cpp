@@ -4,7 +4,10 @@
 #include "meshproc/error.hpp"
 #include "meshproc/io/text_file.hpp"
 
+#include <fcntl.h>
 #include <nlohmann/json.hpp>
+#include <sys/file.h>
+#include <unistd.h>
 
 namespace tbn {
 namespace {
@@ -39,6 +42,35 @@ void each_scalar(auto& preferences, auto&& visit) {
     visit("right-shown", preferences.right_shown);
 }
 
+Json scalars_of(const Preferences& preferences) {
+    Json json;
+    each_scalar(preferences, [&](const char* key, const auto& value, auto...) { json[key] = value; });
+    return json;
+}
+
+/// How many files at the front of `now` were opened since `before`. The others are still in their old order.
+std::size_t count_newly_opened(std::span<const std::filesystem::path> now,
+                               std::span<const std::filesystem::path> before) {
+    std::size_t count = now.size();
+    for (auto old = before.rbegin(); old != before.rend() && count > 0; ++old)
+        count -= *old == now[count - 1] ? 1 : 0;
+    return count;
+}
+
+/// Keeps other processes out of the folder's files for as long as it lives.
+class FolderLock {
+public:
+    explicit FolderLock(const std::filesystem::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+        flock(descriptor_, LOCK_EX);
+    }
+    ~FolderLock() { close(descriptor_); }
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+
+private:
+    int descriptor_;
+};
+
 } // namespace
 
 Preferences load_preferences() {
@@ -60,14 +92,27 @@ Preferences load_preferences() {
     return preferences;
 }
 
-void save_preferences(const Preferences& preferences) {
-    Json json = stored_object();
-    json.emplace("version", 1);
-    each_scalar(preferences, [&](const char* key, const auto& value, auto...) { json[key] = value; });
-    json["sections"] = preferences.sections;
-    json["recent"] = preferences.recent;
+void save_preferences(const Preferences& preferences, const Preferences& before) {
     std::error_code reported_by_the_write;
     std::filesystem::create_directories(config_folder(), reported_by_the_write);
+    const FolderLock lock(config_folder());
+
+    Preferences merged = load_preferences();
+    for (const auto& [title, is_open] : preferences.sections)
+        if (!before.sections.contains(title) || before.sections.at(title) != is_open)
+            merged.sections[title] = is_open;
+    for (std::size_t i = count_newly_opened(preferences.recent, before.recent); i-- > 0;)
+        add_recent(merged, preferences.recent[i]);
+
+    Json json = stored_object();
+    json.emplace("version", 1);
+    json.update(scalars_of(merged));
+    const Json now = scalars_of(preferences), then = scalars_of(before);
+    for (const auto& [key, value] : now.items())
+        if (value != then[key])
+            json[key] = value;
+    json["sections"] = merged.sections;
+    json["recent"] = merged.recent;
     write_file(preferences_path(), json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n", {.existing = true});
 }
 

@@ -27,8 +27,9 @@ struct Preferences {
 /// Whatever is missing, damaged or out of range takes its default.
 Preferences load_preferences();
 
-/// Throws `Error`. Keys that a later release wrote are kept.
-void save_preferences(const Preferences& preferences);
+/// Stores what differs from `before`, and keeps whatever another window or a later release has stored meanwhile.
+/// Throws `Error`.
+void save_preferences(const Preferences& preferences, const Preferences& before);
 
 void add_recent(Preferences& preferences, const std::filesystem::path& file);
 

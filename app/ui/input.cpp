@@ -27,6 +27,13 @@ std::string key_name(int key, int modifiers) {
 
 } // namespace
 
+float pixels_per_unit(GLFWwindow* window) {
+    int units = 0, pixels = 0;
+    glfwGetWindowSize(window, &units, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    return units > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(units) : 1;
+}
+
 InputQueue::InputQueue(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui) {
     glfwSetWindowUserPointer(window, this);
     glm::dvec2 start;
@@ -95,7 +102,8 @@ void InputQueue::feed() {
     }
     const bool is_ours = is_inside_ || std::ranges::count(buttons_, true) > 0; // A drag goes on outside.
     for (std::size_t button = 0; button < buttons_.size(); ++button)
-        compat::feed_mouse(is_ours ? pointer_ : vec2(-FLT_MAX), static_cast<int>(button), buttons_[button]);
+        compat::feed_mouse(is_ours ? pointer_ * pixels_per_unit(window_) : vec2(-FLT_MAX), static_cast<int>(button),
+                           buttons_[button]);
 }
 
 } // namespace tbn

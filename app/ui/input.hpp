@@ -8,6 +8,10 @@ struct GLFWwindow;
 
 namespace tbn {
 
+/// How many pixels one unit of the window's size and of the pointer's position is: 1 on X11, and the display's scale on
+/// Wayland.
+float pixels_per_unit(GLFWwindow* window);
+
 /// Hands the window's events to the interface in order, one change a frame. ImGui 1.86 only looks at the state of the
 /// devices, so it would miss a click, a drag or a key that is over within one frame, and software GL has slow frames.
 class InputQueue {

@@ -51,8 +51,13 @@ float content_scale(GLFWwindow* window) {
     return std::clamp(std::round(scale * 4) / 4, 1.0F, 4.0F);
 }
 
+/// From a size in the preferences to the window's own units.
+float units_scale(GLFWwindow* window) {
+    return std::max(content_scale(window) / pixels_per_unit(window), 1.0F);
+}
+
 void restore_and_show(GLFWwindow* window, const Preferences& preferences) {
-    ivec2 size(vec2(preferences.window_size) * content_scale(window));
+    ivec2 size(vec2(preferences.window_size) * units_scale(window));
     ivec2 room = size;
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
         glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
@@ -72,7 +77,7 @@ void remember_size(GLFWwindow* window, Preferences& preferences) {
     ivec2 size;
     glfwGetWindowSize(window, &size.x, &size.y);
     if (!preferences.maximized)
-        preferences.window_size = glm::max(ivec2(vec2(size) / content_scale(window)), ivec2(640, 400));
+        preferences.window_size = glm::max(ivec2(vec2(size) / units_scale(window)), ivec2(640, 400));
 }
 
 void upload(const gl::Texture& texture, const Image& image) {
@@ -102,15 +107,20 @@ public:
     /// Returns whether anything changed.
     bool frame(InputQueue& input) {
         ui_.display_scale = content_scale(window_);
+        ImGui_ImplOpenGL3_NewFrame();
         if (ui_.type.refresh(ui_.scale())) {
             ui::apply_theme(ui_.scale());
             if constexpr (!compat::uploads_fonts_itself) {
-                ImGui_ImplOpenGL3_DestroyDeviceObjects();
-                ImGui_ImplOpenGL3_CreateDeviceObjects();
+                // Only the texture: after DestroyDeviceObjects, ImGui 1.86 keeps stale buffer sizes and draws nothing.
+                ImGui_ImplOpenGL3_DestroyFontsTexture();
+                ImGui_ImplOpenGL3_CreateFontsTexture();
             }
         }
-        ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplGlfw_NewFrame();
+        // The interface is laid out in pixels and scales itself, so ImGui must not scale it again.
+        ImGui::GetIO().DisplaySize =
+            ui::im(glm::round(ui::from_im(ImGui::GetIO().DisplaySize) * pixels_per_unit(window_)));
+        ImGui::GetIO().DisplayFramebufferScale = {1, 1};
         input.feed();
         ImGui::NewFrame();
         ui::draw(ui_);

@@ -3,6 +3,7 @@
 #include "meshproc/error.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,11 +14,10 @@
 
 namespace tbn {
 
-void copy_png_to_clipboard(std::string_view png) {
-    const bool wayland = std::getenv("WAYLAND_DISPLAY") != nullptr;
-    std::vector<std::string> words =
-        wayland ? std::vector<std::string>{"wl-copy", "--type", "image/png"}
-                : std::vector<std::string>{"xclip", "-selection", "clipboard", "-target", "image/png"};
+namespace {
+
+/// Returns whether the program ran and succeeded.
+bool run_with_input(std::vector<std::string> words, std::string_view png) {
     std::vector<char*> arguments(words.size() + 1);
     for (std::size_t i = 0; i < words.size(); ++i)
         arguments[i] = words[i].data();
@@ -36,9 +36,19 @@ void copy_png_to_clipboard(std::string_view png) {
     const int failure = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     int status = 0;
-    if (failure != 0 || waitpid(child, &status, 0) != child || status != 0)
-        throw Error("", "Copying a picture needs " + words[0] + ", which did not run",
-                    wayland ? "Install the package wl-clipboard" : "Install the package xclip");
+    return failure == 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+} // namespace
+
+void copy_png_to_clipboard(std::string_view png) {
+    const bool wayland = std::getenv("WAYLAND_DISPLAY") != nullptr;
+    // A Wayland desktop shares its clipboard with X11 programs, so xclip serves there too.
+    if (!(wayland && run_with_input({"wl-copy", "--type", "image/png"}, png)) &&
+        !run_with_input({"xclip", "-selection", "clipboard", "-target", "image/png"}, png))
+        throw Error(
+            "", fmt::format("Copying a picture needs {}, which did not run", wayland ? "wl-copy or xclip" : "xclip"),
+            wayland ? "Install the package wl-clipboard" : "Install the package xclip");
 }
 
 } // namespace tbn

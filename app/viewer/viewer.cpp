@@ -15,9 +15,10 @@ Worker::OnError Viewer::show_problem() {
 void Viewer::update(const Sheet& sheet, bool moving) {
     inbox.deliver();
     if (preferences != stored_preferences_ && !moving && !keeper_.busy()) {
-        stored_preferences_ = preferences;
         // With no writable home folder the window still works, and only forgets.
-        keeper_.enqueue([stored = preferences](const Task&) { save_preferences(stored); }, [](const std::string&) {});
+        keeper_.enqueue([now = preferences, before = std::exchange(stored_preferences_, preferences)](
+                            const Task&) { save_preferences(now, before); },
+                        [](const std::string&) {});
     }
     if (!scene_)
         return;

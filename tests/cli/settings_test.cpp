@@ -170,9 +170,25 @@ TEST_F(SettingsTest, PreferencesKeepWhatIsSoundAndWhatALaterReleaseWrote) {
     Preferences preferences = load_preferences();
     EXPECT_TRUE(preferences == Preferences{.left_width = 333});
     add_recent(preferences, "crate.obj");
-    save_preferences(preferences);
+    save_preferences(preferences, load_preferences());
     EXPECT_TRUE(load_preferences() == preferences);
     EXPECT_THAT(read_text(file), HasSubstr("\"later\": 7"));
+}
+
+TEST_F(SettingsTest, TwoWindowsKeepEachOthersRecentFilesAndChoices) {
+    const Preferences start{.recent = {"/b.obj", "/a.obj"}};
+    save_preferences(start, {});
+    Preferences first = start, second = start;
+    add_recent(first, "/one.obj");
+    first.zoom = 2;
+    add_recent(second, "/two.obj");
+    add_recent(second, "/a.obj");
+    second.sections["Ledger"] = false;
+    save_preferences(first, start);
+    save_preferences(second, start);
+    EXPECT_TRUE(load_preferences() == (Preferences{.zoom = 2,
+                                                   .sections = {{"Ledger", false}},
+                                                   .recent = {"/a.obj", "/two.obj", "/one.obj", "/b.obj"}}));
 }
 
 } // namespace

@@ -33,6 +33,20 @@ expect tbnscope-crate.png '"overlay": "axes,seams,wire"'
 expect tbnscope-crate.png '"camera": "[-0-9]'
 expect tbnscope-crate.png '"select": "none"'
 
+# The window must go on drawing after its fonts were rebuilt, for a new size or for letters of another script.
+pixels() { xwd -silent -root | convert xwd:- -depth 8 rgb:- | md5sum; }
+is_still() { shown=$(pixels) && sleep 0.3 && [[ $(pixels) == "$shown" ]]; }
+has_changed() { [[ $(pixels) != "$shown" ]]; }
+is_drawn() { (($(xwd -silent -root | convert xwd:- -format %k info:) > 100)); }
+redraws() { await is_still && xdotool key "$1" && await has_changed && await is_drawn; }
+redraws ctrl+equal
+redraws F2
+redraws ctrl+minus
+redraws F2
+cp crate.obj ящик.obj
+redraws ctrl+o
+redraws Escape
+
 # A screenshot that was asked for is written before the program ends.
 xdotool mousemove 600 380 click 1 mousemove 10 10 key --delay 0 F12 ctrl+q
 wait "$pid"
