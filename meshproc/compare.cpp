@@ -2,6 +2,7 @@
 
 #include "meshproc/parallel.hpp"
 
+#include <map>
 #include <numeric>
 
 namespace tbn {
@@ -22,10 +23,10 @@ vec3 weights_of(vec3 point, const std::array<vec3, 3>& corners) {
     return {1 - at.x - at.y, at.x, at.y};
 }
 
-float angle_at(const ShadedMesh& a, const ShadedMesh& b, Index face, vec3 weights, const Placement& placement) {
-    const Index material = a.mesh.materials[face];
+float angle_at(const ShadedMesh& a, const Texture& map_a, const ShadedMesh& b, const Texture& map_b, Index face,
+               vec3 weights, const Placement& placement) {
     const ShadedFace in_a = shaded_face(a.mesh, a.frames, face, placement);
-    const vec3 normal_a = shaded_normal(in_a, weights, a.normal_maps[material], a.decoding);
+    const vec3 normal_a = shaded_normal(in_a, weights, map_a, a.decoding);
     ShadedFace in_b = shaded_face(b.mesh, b.frames, face, placement);
     if (in_b.positions != in_a.positions) { // A quad that is cut the other way: the place is in one of its halves.
         const vec3 point = interpolate(in_a.positions, weights);
@@ -39,7 +40,7 @@ float angle_at(const ShadedMesh& a, const ShadedMesh& b, Index face, vec3 weight
             weights = other_weights;
         }
     }
-    return degrees_between(normal_a, shaded_normal(in_b, weights, b.normal_maps[material], b.decoding));
+    return degrees_between(normal_a, shaded_normal(in_b, weights, map_b, b.decoding));
 }
 
 } // namespace
@@ -57,12 +58,33 @@ Difference measure_difference(const ShadedMesh& a, const ShadedMesh& b, std::spa
     if (area_up_to.empty() || area_up_to.back() <= 0)
         return {};
 
-    Array<float> angles(sample_count);
+    Array<Index> faces(sample_count);
     for_each_index(sample_count, task, [&](Index i) {
         const double area = area_up_to.back() * (i + 0.5) / sample_count;
-        const auto face = static_cast<Index>(std::ranges::lower_bound(area_up_to, area) - area_up_to.begin());
-        angles[i] = angle_at(a, b, face, spread_weights(i), placements[object_of_face(mesh, face)]);
+        faces[i] = static_cast<Index>(std::ranges::lower_bound(area_up_to, area) - area_up_to.begin());
     });
+    // One pair of images at a time, since they may not all fit in memory.
+    std::map<std::pair<const void*, const void*>, std::map<Index, std::vector<Index>>> by_images;
+    for (Index i = 0; i < sample_count; ++i) {
+        const Index material = mesh.materials[faces[i]];
+        by_images[{a.normal_maps[material].identity(), b.normal_maps[material].identity()}][material].push_back(i);
+    }
+    Array<float> angles(sample_count);
+    for (const auto& [images, by_material] : by_images) {
+        Texture map_a = a.normal_maps[by_material.begin()->first].in_full(task);
+        Texture map_b = images.first == images.second ? map_a : b.normal_maps[by_material.begin()->first].in_full(task);
+        for (const auto& [material, its_samples] : by_material) {
+            map_a.binding = a.normal_maps[material].binding;
+            map_b.binding = b.normal_maps[material].binding;
+            const std::span samples = its_samples;
+            for_each_index(count_of(samples), task, [&](Index n) {
+                const Index i = samples[n];
+                const Placement& placement = placements[object_of_face(mesh, faces[i])];
+                angles[i] = angle_at(a, map_a, b, map_b, faces[i], spread_weights(i),
+                                     relative_to(placement, placement.matrix[3]));
+            });
+        }
+    }
     const double mean = std::accumulate(angles.begin(), angles.end(), 0.0) / sample_count;
     const auto p99 = angles.begin() + sample_count / 100 * 99;
     std::nth_element(angles.begin(), p99, angles.end());

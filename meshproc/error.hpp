@@ -16,6 +16,12 @@ public:
                              (remedy.empty() ? "" : " " + remedy + ".")) {}
 };
 
+/// The machine's fault and not the file's, so nothing may treat the input as damaged and go on.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
 /// Input past any of these is refused before memory is taken for it.
 namespace limits {
 inline constexpr std::uint64_t file_bytes = std::uint64_t{8} << 30;

@@ -129,7 +129,7 @@ bool is_plain_star(const FrameInputs& inputs, std::span<const FaceMapping> faces
     for (const Index corner : star.subspan(1)) {
         const FaceMapping face = faces[face_of(corner)];
         if (normals[corner] != normals[star[0]] || uvs[corner] != uvs[star[0]] || !face.sound() ||
-            face.hand != first.hand)
+            face.hand != first.hand || inputs.material(corner) != inputs.material(star[0]))
             return false;
     }
     return !inputs.options.split_fans || is_whole_ring(inputs, star);

@@ -22,13 +22,18 @@ struct FrameInputs {
     const Attribute<vec3>& normals;
     TangentOptions options;
 
+    /// Every corner has the same one, unless materials are kept apart.
+    Index material(Index corner) const { return options.split_materials ? mesh.materials[face_of(corner)] : 0; }
     /// Orders corners of one point by what must be equal for them to share a frame.
     std::strong_ordering compare(Index a, Index b) const {
+        if (material(a) != material(b))
+            return material(a) <=> material(b);
         const std::strong_ordering by_normal = compare_corners(normals, a, b);
         return std::is_eq(by_normal) && options.split_uv_seams ? compare_corners(mesh.uvs, a, b) : by_normal;
     }
     bool alike(Index a, Index b) const {
-        return same_value(normals, a, b) && (!options.split_uv_seams || same_value(mesh.uvs, a, b));
+        return material(a) == material(b) && same_value(normals, a, b) &&
+               (!options.split_uv_seams || same_value(mesh.uvs, a, b));
     }
     /// Given that the edge leaving `corner` is the one that arrives at `neighbour`: whether it is whole at both ends.
     bool joined(Index corner, Index neighbour) const {

@@ -2,6 +2,7 @@
 
 #include "meshproc/array.hpp"
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct Finding {
 
     bool operator==(const Finding&) const = default;
 };
+
+/// Every id that a finding can have.
+std::span<const std::string> finding_ids();
 
 /// Does nothing if it has that face, or enough of them.
 void add_face(Finding& finding, Index face);

@@ -14,6 +14,7 @@
 
 namespace tbn {
 
+using glm::dmat4;
 using glm::dvec2;
 using glm::dvec3;
 using glm::ivec2;
@@ -79,22 +80,38 @@ inline vec3 spread_weights(std::uint32_t i) {
     return {1 - at.x - at.y, at.x, at.y};
 }
 
-struct Bounds {
-    vec3 min{std::numeric_limits<float>::max()};
-    vec3 max{std::numeric_limits<float>::lowest()};
+template <class Number>
+struct Box {
+    using Point = glm::vec<3, Number>;
+    Point min{std::numeric_limits<Number>::max()};
+    Point max{std::numeric_limits<Number>::lowest()};
 
     bool empty() const { return min.x > max.x; }
-    vec3 center() const { return min * 0.5F + max * 0.5F; }
-    float radius() const { return static_cast<float>(glm::distance(dvec3(min), dvec3(max)) / 2); }
-    void add(vec3 point) {
+    Point center() const { return min / Number{2} + max / Number{2}; }
+    Number radius() const { return static_cast<Number>(glm::distance(dvec3(min), dvec3(max)) / 2); }
+    void add(Point point) {
         min = glm::min(min, point);
         max = glm::max(max, point);
     }
-    void add(const Bounds& other) {
+    void add(const Box& other) {
         min = glm::min(min, other.min);
         max = glm::max(max, other.max);
     }
-    bool operator==(const Bounds&) const = default;
+    bool operator==(const Box&) const = default;
 };
+using Bounds = Box<float>;
+
+/// Nearer to the origin than this many of its radii, a box gains under two bits by measuring from its own centre.
+inline constexpr double far_radii = 4;
+
+/// A round point to measure a box's contents from: zero, unless the box lies so far away that floats would lose its
+/// detail.
+inline dvec3 local_origin(const Box<double>& box) {
+
+    if (box.empty() || !std::isnormal(box.radius()) || glm::length(box.center()) < far_radii * box.radius())
+        return dvec3(0);
+    const double step = std::ldexp(1.0, std::ilogb(box.radius()));
+    return glm::round(box.center() / step) * step;
+}
 
 } // namespace tbn

@@ -57,6 +57,22 @@ Image make_image(int width, int height, int bits) {
     return image;
 }
 
+Image halved(const Image& image) {
+    Image half = make_image((image.width + 1) / 2, (image.height + 1) / 2, image.bits);
+    const auto fill_row = [&](Index row) {
+        const int top = 2 * static_cast<int>(row), bottom = std::min(top + 1, image.height - 1);
+        for (int x = 0; x < half.width; ++x) {
+            const int left = 2 * x, right = std::min(left + 1, image.width - 1);
+            half.set_texel(x, top / 2,
+                           (image.texel(left, top) + image.texel(right, top) + image.texel(left, bottom) +
+                            image.texel(right, bottom)) /
+                               4.0F);
+        }
+    };
+    for_each_index(static_cast<Index>(half.height), {}, fill_row, 64);
+    return half;
+}
+
 vec3 with_unit_blue(vec3 color) {
     const vec2 tilt = vec2(color) * 2.0F - 1.0F;
     return {color.x, color.y, std::sqrt(std::max(1 - dot(tilt, tilt), 0.0F)) * 0.5F + 0.5F};
@@ -70,6 +86,11 @@ void rebuild_blue(Image& normal_map) {
         }
     };
     for_each_index(static_cast<Index>(normal_map.height), {}, rebuild_row, 64);
+}
+
+ivec2 texel_at(vec2 uv, ivec2 size, Wrap wrap_u, Wrap wrap_v) {
+    const ivec2 at(glm::clamp(glm::floor(dvec2(uv) * dvec2(size)), -1e9, 1e9));
+    return {wrapped(at.x, size.x, wrap_u), wrapped(size.y - 1 - at.y, size.y, wrap_v)};
 }
 
 vec4 sample(const Image& image, vec2 uv, Wrap wrap_u, Wrap wrap_v) {

@@ -25,10 +25,16 @@ struct Image {
 /// Transparent black.
 Image make_image(int width, int height, int bits = 8);
 
+/// Half as wide and high, rounded up. Each texel is the mean of four.
+Image halved(const Image& image);
+
 /// A normal map's colour, with the blue that makes its vector unit.
 vec3 with_unit_blue(vec3 color);
 /// Does that to every texel.
 void rebuild_blue(Image& normal_map);
+
+/// The texel in which a UV lies, with V up.
+ivec2 texel_at(vec2 uv, ivec2 size, Wrap wrap_u, Wrap wrap_v);
 
 /// Bilinear, as a GPU samples it, with V up: (0, 0) is the bottom left corner.
 vec4 sample(const Image& image, vec2 uv, Wrap wrap_u = Wrap::repeat, Wrap wrap_v = Wrap::repeat);

@@ -35,7 +35,7 @@ struct Object {
     std::string name{};
     Index first_face = 0;
     Index face_count = 0;
-    mat4 transform{1}; ///< From the space of its positions to the world.
+    dmat4 transform{1}; ///< From the space of its positions to the world. Doubles keep a far object's place.
     Smoothing smoothing = Smoothing::crease;
 
     bool operator==(const Object&) const = default;

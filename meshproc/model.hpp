@@ -1,43 +1,16 @@
 #pragma once
 
 #include "meshproc/finding.hpp"
-#include "meshproc/image.hpp"
+#include "meshproc/material.hpp"
 #include "meshproc/mesh.hpp"
+#include "meshproc/task.hpp"
 
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace tbn {
-
-/// An image that a model names or holds, not yet decoded.
-struct ImageSource {
-    std::string name{};           ///< For people: a file name with no folder, or an embedded image's name.
-    std::filesystem::path path{}; ///< Where it was found. Empty if it is embedded or missing.
-    std::shared_ptr<const std::string> embedded{};
-
-    bool found() const { return embedded || !path.empty(); }
-};
-
-/// How a material uses an image.
-struct MapBinding {
-    ImageSource source{};
-    Index uv_set = 0; ///< See `Mesh::uv_set`. Always 0 for a normal map.
-    Wrap wrap_u = Wrap::repeat;
-    Wrap wrap_v = Wrap::repeat;
-    float strength = 1;         ///< Scales a normal map's X and Y.
-    bool may_be_height = false; ///< From a bump slot: only the pixels tell what it holds.
-};
-
-struct Material {
-    std::string name{};
-    vec4 color{0.8F, 0.8F, 0.8F, 1}; ///< Linear. Multiplies the colour map.
-    float metallic = 0;
-    float roughness = 0.5F;
-    bool two_sided = false;
-    std::optional<MapBinding> color_map{};
-    std::optional<MapBinding> normal_map{};
-};
 
 /// A named run of faces inside one object, such as an OBJ group. It can be selected and hidden, and splits nothing.
 /// Runs that share a name are one part.
@@ -52,6 +25,9 @@ struct Bone {
     mat4 bind_pose{1}; ///< From the bone's space to the world.
 };
 
+/// A glTF's own document, which an export edits.
+struct GltfSource;
+
 /// What every reader returns: Y up, V up, right-handed.
 struct Model {
     std::filesystem::path path;
@@ -65,7 +41,21 @@ struct Model {
     std::vector<Bone> bones; ///< Every `Influence::bone` names one.
     std::vector<Finding> repairs;
     std::vector<std::filesystem::path> side_files; ///< Material libraries and buffers that were read.
+    std::vector<ImageSource> images;               ///< Every one that the file names, used or not.
+    std::set<std::string> unread;                  ///< What the file holds and this does not, such as "animation".
+    std::shared_ptr<const GltfSource> gltf;        ///< Null for other formats.
+    bool states_sides = false;                     ///< Its format can say that a material is two-sided.
+    bool has_linear_colors = false;                ///< Its vertex colours are linear, and not sRGB.
 };
+
+/// Calls `visit` with every image source in a model, constant or not.
+template <class AnyModel, class Visit>
+void each_image(AnyModel& model, Visit&& visit) {
+    for (auto& material : model.materials)
+        each_map(material, [&](Slot, auto& binding) { visit(binding.source); });
+    for (auto& image : model.images)
+        visit(image);
+}
 
 /// A decoded map of one material.
 struct Texture {
@@ -75,6 +65,27 @@ struct Texture {
     MapBinding binding{};
     Origin origin = Origin::file; ///< For `height_file`, `image` is the normal map made from the heights.
     bool blue_rebuilt = false;    ///< The file's blue channel is empty.
+    bool from_grey = false;       ///< For `height_file`: the file is grey, and no photograph.
+    bool x_in_alpha = false;      ///< The file has X in its alpha channel.
+    /// Set where `image` is reduced or left out to save memory. It decodes the map in full, and appends what loading
+    /// finds.
+    using Loader = std::function<Texture(std::vector<Finding>&, const Task&)>;
+    std::shared_ptr<const Loader> loader{};
+
+    /// Equal for materials that share an image, and null for those with none.
+    const void* identity() const { return loader ? static_cast<const void*>(loader.get()) : image.get(); }
+    /// With all its texels. It has no image if that does not decode.
+    Texture in_full(std::vector<Finding>& findings, const Task& task) const {
+        if (!loader)
+            return *this;
+        Texture full = (*loader)(findings, task);
+        full.binding = binding;
+        return full;
+    }
+    Texture in_full(const Task& task) const {
+        std::vector<Finding> unwanted;
+        return in_full(unwanted, task);
+    }
 };
 
 /// One for each material.

@@ -5,6 +5,7 @@
 #include "meshproc/task.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
 
 namespace tbn {
@@ -51,5 +52,19 @@ std::vector<T> collect(Index count, const Task& task, Work&& work, Index block =
 
 /// How many threads the loops above may use.
 Index thread_count();
+
+/// Calls `work(i)` for every i below `count`, with only a few calls under way at once: each may hold a decoded image.
+template <class Work>
+void for_each_image(Index count, const Task& task, Work&& work) {
+    constexpr Index most_at_once = 4;
+    std::atomic<Index> next = 0;
+    const auto run = [&](Index) {
+        for (Index i = next++; i < count; i = next++) {
+            task.advance(i, count);
+            work(i);
+        }
+    };
+    for_each_index(std::min({count, thread_count(), most_at_once}), {.stop = task.stop}, run, 1);
+}
 
 } // namespace tbn

@@ -9,6 +9,31 @@ namespace {
 
 using namespace std::string_view_literals;
 
+/// What an engine does with a model, under its default import settings.
+struct EngineRow {
+    bool uses_stored; ///< The file's tangents, where it has them.
+    Preset computed;  ///< Otherwise.
+    ShaderRule shader;
+    Green green = Green::up;
+    Blue blue = Blue::read;
+    bool split_materials = false;
+};
+
+const EngineRow& row_of(Engine engine) {
+    using enum Preset;
+    static constexpr std::array<EngineRow, 8> rows{{
+        {true, automatic, ShaderRule::automatic},                               // none
+        {false, mikktspace, ShaderRule::pixel},                                 // blender
+        {true, mikktspace, ShaderRule::pixel, Green::up, Blue::rebuild},        // unity
+        {true, mikktspace, ShaderRule::vertex, Green::up, Blue::rebuild},       // unity-builtin
+        {false, mikktspace, ShaderRule::pixel, Green::down, Blue::rebuild},     // unreal
+        {true, sized, ShaderRule::vertex, Green::up, Blue::rebuild, true},      // godot
+        {true, mikktspace, ShaderRule::normalized},                             // gltf
+        {true, mikktspace, ShaderRule::vertex, Green::up, Blue::rebuild, true}, // godot-mikktspace
+    }};
+    return rows[static_cast<std::size_t>(engine)];
+}
+
 struct Choice {
     Preset preset;
     std::string reason;
@@ -16,16 +41,22 @@ struct Choice {
 
 Choice choose_preset(const Pipeline& pipeline, const Mesh& mesh, const Textures& normal_maps) {
     const std::string by_engine = "set by the engine " + std::string(name_of(pipeline.engine));
+    const EngineRow& engine = row_of(pipeline.engine);
     if (pipeline.tangents != Preset::automatic)
-        return {pipeline.tangents, pipeline.engine == Engine::none ? "as selected" : by_engine};
+        return {pipeline.tangents,
+                !engine.uses_stored && pipeline.tangents == engine.computed ? by_engine : "as selected"};
     if (mesh.tangents.complete())
         return {Preset::file, "the file has its own tangents"};
     if (!mesh.tangents.empty())
-        return {Preset::file, "the file has its own tangents; faces without them use mikktspace"};
+        return {Preset::file, "the file has its own tangents, and those that it lacks are computed"};
     if (pipeline.engine == Engine::gltf)
         return {Preset::mikktspace, "glTF prescribes it when a file has no tangents"};
-    const auto is_baked = [](const Texture& map) { return map.image && map.origin == Texture::Origin::file; };
-    if (std::ranges::any_of(normal_maps, is_baked))
+    if (pipeline.engine != Engine::none)
+        return {engine.computed, by_engine + ", since the file has no tangents"};
+    const auto is_file = [](const Texture& map) {
+        return map.origin != Texture::Origin::built_in && (map.image || !map.binding.source.name.empty());
+    };
+    if (std::ranges::any_of(normal_maps, is_file))
         return {Preset::mikktspace, "a normal map file is bound, and bakers use mikktspace"};
     return {Preset::crytek, "the file has no tangents and no normal map file is bound"};
 }
@@ -53,6 +84,10 @@ TangentOptions preset_options(Preset preset) {
     return {};
 }
 
+Green expected_green(Engine engine, bool is_bound_by_gltf) {
+    return is_bound_by_gltf ? Green::up : row_of(engine).green;
+}
+
 Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& normal_maps) {
     const Mesh& mesh = model.mesh;
     if (pipeline.tangents == Preset::file && mesh.tangents.empty())
@@ -61,14 +96,20 @@ Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& nor
         throw Error(model.path.string(), "the file stores no usable normals", "Set normals to auto or computed");
 
     auto [preset, reason] = choose_preset(pipeline, mesh, normal_maps);
-    TangentOptions tangents = preset_options(preset);
+    const EngineRow& engine = row_of(pipeline.engine);
+    TangentOptions tangents = preset_options(preset == Preset::file ? engine.computed : preset);
+    tangents.stored = preset == Preset::file;
+    tangents.split_materials = pipeline.split_materials;
     tangents.weighting = pipeline.weighting.value_or(tangents.weighting);
     tangents.split_uv_seams = pipeline.split_uv_seams.value_or(tangents.split_uv_seams);
     tangents.split_mirror = pipeline.split_mirror.value_or(tangents.split_mirror);
     tangents.split_rotation = pipeline.split_rotation.value_or(tangents.split_rotation);
     tangents.split_fans = pipeline.split_fans.value_or(tangents.split_fans);
     tangents.rotation_angle = pipeline.rotation_angle;
-    tangents.own_bitangent |= tangents.stored && !mesh.bitangents.empty();
+    // Engines keep only w of a stored bitangent.
+    tangents.own_bitangent |= tangents.stored && !mesh.bitangents.empty() && pipeline.engine == Engine::none;
+    const Green green =
+        pipeline.green.value_or(expected_green(pipeline.engine, model.gltf && pipeline.normal_map.empty()));
 
     ShaderRule rule = pipeline.shader;
     if (rule == ShaderRule::automatic) // `pixel` would throw a bitangent of the frame's own away.
@@ -78,35 +119,23 @@ Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& nor
             .diagonal = pipeline.diagonal,
             .normals = {pipeline.normals, pipeline.split_smoothing.value_or(true), pipeline.crease_angle},
             .tangents = tangents,
-            .decoding = {rule, pipeline.green, pipeline.fault}};
+            .decoding = {rule, green, pipeline.fault, pipeline.blue},
+            .sets_stored_aside = !engine.uses_stored && !tangents.stored};
 }
 
 Pipeline with_engine(Pipeline pipeline, Engine engine) {
-    struct Row {
-        Preset tangents;
-        ShaderRule shader;
-        Green green;
-    };
-    static constexpr std::array<Row, 7> rows{{
-        {Preset::automatic, ShaderRule::automatic, Green::up},  // none
-        {Preset::mikktspace, ShaderRule::pixel, Green::up},     // blender
-        {Preset::mikktspace, ShaderRule::pixel, Green::up},     // unity
-        {Preset::mikktspace, ShaderRule::vertex, Green::up},    // unity-builtin
-        {Preset::mikktspace, ShaderRule::pixel, Green::down},   // unreal
-        {Preset::sized, ShaderRule::vertex, Green::up},         // godot
-        {Preset::automatic, ShaderRule::normalized, Green::up}, // gltf
-    }};
-    const Row& row = rows[static_cast<std::size_t>(engine)];
-    pipeline = with_preset(std::move(pipeline), row.tangents);
+    const EngineRow& row = row_of(engine);
+    pipeline = with_preset(std::move(pipeline), row.uses_stored ? Preset::automatic : row.computed);
     pipeline.engine = engine;
     pipeline.shader = row.shader;
-    pipeline.green = row.green;
+    pipeline.green.reset();
+    pipeline.blue = row.blue;
+    pipeline.split_materials = row.split_materials;
     return pipeline;
 }
 
 Pipeline with_preset(Pipeline pipeline, Preset preset) {
-    if (pipeline.tangents != preset)
-        pipeline.engine = Engine::none;
+
     pipeline.tangents = preset;
     pipeline.weighting.reset();
     for (const SplitRule& rule : split_rules())
@@ -157,7 +186,11 @@ std::span<const std::string_view> names_of(Green) {
 
 std::span<const std::string_view> names_of(Engine) {
     static constexpr std::array names{"none"sv,   "blender"sv, "unity"sv, "unity-builtin"sv,
-                                      "unreal"sv, "godot"sv,   "gltf"sv};
+                                      "unreal"sv, "godot"sv,   "gltf"sv,  "godot-mikktspace"sv};
+    return names;
+}
+std::span<const std::string_view> names_of(Blue) {
+    static constexpr std::array names{"read"sv, "rebuild"sv};
     return names;
 }
 

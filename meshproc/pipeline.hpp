@@ -17,7 +17,8 @@ enum class NormalSource : std::uint8_t { automatic, file, computed };
 enum class Diagonal : std::uint8_t { first, second, shortest };
 enum class ShaderRule : std::uint8_t { automatic, pixel, vertex, normalized, orthonormal, derivative };
 enum class Green : std::uint8_t { up, down };
-enum class Engine : std::uint8_t { none, blender, unity, unity_builtin, unreal, godot, gltf };
+enum class Engine : std::uint8_t { none, blender, unity, unity_builtin, unreal, godot, gltf, godot_mikktspace };
+enum class Blue : std::uint8_t { read, rebuild };
 enum class Fault : std::uint8_t { none, ignore_sign, sign_twice, srgb, swap_rg, flip_red };
 
 /// Everything that decides a shaded normal. An empty optional follows the preset.
@@ -35,9 +36,11 @@ struct Pipeline {
     NormalSource normals = NormalSource::automatic;
     Diagonal diagonal = Diagonal::first;
     ShaderRule shader = ShaderRule::automatic;
-    std::string normal_map{}; ///< A built-in name or a file; empty for the model's own. The caller loads it.
-    Green green = Green::up;
+    std::string normal_map{};     ///< A built-in name or a file; empty for the model's own. The caller loads it.
+    std::optional<Green> green{}; ///< If empty, `expected_green`.
     Fault fault = Fault::none;
+    Blue blue = Blue::read;
+    bool split_materials = false;
 
     bool operator==(const Pipeline&) const = default;
 };
@@ -57,8 +60,9 @@ struct TangentOptions {
     bool split_rotation = false;
     bool split_fans = true;
     float rotation_angle = 90;
-    bool own_bitangent = false; ///< B follows V, instead of being w N x T.
-    bool stored = false;        ///< Take the file's tangents. The rules above serve only faces that have none.
+    bool own_bitangent = false;   ///< B follows V, instead of being w N x T.
+    bool stored = false;          ///< Take the file's tangents. The rules above serve only faces that have none.
+    bool split_materials = false; ///< Each material's faces get their tangents alone.
 
     bool operator==(const TangentOptions&) const = default;
 };
@@ -68,6 +72,7 @@ struct Decoding {
     ShaderRule rule = ShaderRule::pixel; ///< Never `automatic`.
     Green green = Green::up;
     Fault fault = Fault::none;
+    Blue blue = Blue::read; ///< With `rebuild`, Z is what makes the texel's X and Y a unit vector.
 
     bool operator==(const Decoding&) const = default;
 };
@@ -79,6 +84,7 @@ struct Recipe {
     NormalOptions normals{};
     TangentOptions tangents{};
     Decoding decoding{};
+    bool sets_stored_aside = false; ///< The engine makes its own tangents, whatever the file stores.
 
     bool operator==(const Recipe&) const = default;
 };
@@ -88,10 +94,15 @@ inline constexpr std::array computed_presets{Preset::crytek, Preset::mikktspace,
 
 TangentOptions preset_options(Preset preset);
 
+/// The green direction that the engine reads a map in. Every engine's glTF importer knows that glTF's maps are green
+/// up.
+Green expected_green(Engine engine, bool is_bound_by_gltf);
+
+/// Only the bindings of `normal_maps` matter, not whether they decoded.
 /// Throws `Error` if the pipeline asks for stored tangents or normals and the model has none.
 Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& normal_maps);
 
-/// Sets the tangents, shader rule and green direction that the engine uses.
+/// Sets the tangents, the shader rule and the reading of the map that the engine uses.
 Pipeline with_engine(Pipeline pipeline, Engine engine);
 
 /// Sets the preset and drops the overrides of its weighting and split rules.
@@ -112,6 +123,7 @@ std::span<const std::string_view> names_of(NormalSource);
 std::span<const std::string_view> names_of(Diagonal);
 std::span<const std::string_view> names_of(ShaderRule);
 std::span<const std::string_view> names_of(Green);
+std::span<const std::string_view> names_of(Blue);
 std::span<const std::string_view> names_of(Engine);
 std::span<const std::string_view> names_of(Fault);
 std::span<const std::string_view> names_of(Severity);

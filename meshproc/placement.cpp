@@ -11,17 +11,15 @@ mat3 near_unit_size(const glm::dmat3& matrix) {
 }
 
 void add_face(Extent& extent, const Mesh& mesh, Index face, const Placement& placement) {
-    std::array<vec3, 3> corners = on_face(mesh.positions, face);
-    for (vec3& corner : corners) {
-        corner = place(placement, corner);
-        extent.bounds.add(corner);
-    }
-    extent.area += glm::length(cross(dvec3(corners[1]) - dvec3(corners[0]), dvec3(corners[2]) - dvec3(corners[0]))) / 2;
+    std::array<dvec3, 3> corners{};
+    for (Index k = 0; k < 3; ++k)
+        extent.bounds.add(corners[k] = place_exactly(placement, mesh.positions[3 * face + k]));
+    extent.area += glm::length(cross(corners[1] - corners[0], corners[2] - corners[0])) / 2;
 }
 
 } // namespace
 
-Placement make_placement(const mat4& matrix) {
+Placement make_placement(const dmat4& matrix) {
     const glm::dmat3 linear(matrix);
     const bool mirrors = glm::determinant(linear) < 0;
     // Cofactors are the inverse transpose times the determinant, and exist for a flattening matrix too.

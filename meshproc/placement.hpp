@@ -7,7 +7,7 @@ namespace tbn {
 
 /// An object's matrix, with what follows from it.
 struct Placement {
-    mat4 matrix{1};
+    dmat4 matrix{1};
     mat3 tangent_matrix{1}; ///< The linear part, scaled to about unit size.
     mat3 normal_matrix{1};  ///< Its inverse transpose, scaled likewise.
     bool mirrors = false;   ///< Then signs flip, and so must the winding.
@@ -15,20 +15,30 @@ struct Placement {
     bool operator==(const Placement&) const = default;
 };
 
-Placement make_placement(const mat4& matrix);
+Placement make_placement(const dmat4& matrix);
+
+/// The same placement, in a world whose origin is moved to `origin`.
+inline Placement relative_to(Placement placement, dvec3 origin) {
+    placement.matrix[3] -= glm::dvec4(origin, 0);
+    return placement;
+}
 
 /// One for each object, as the file placed it.
 std::vector<Placement> placements_of(const Mesh& mesh);
 
+inline dvec3 place_exactly(const Placement& placement, vec3 position) {
+    return dvec3(placement.matrix * glm::dvec4(position, 1));
+}
+
 inline vec3 place(const Placement& placement, vec3 position) {
-    return vec3(placement.matrix * vec4(position, 1));
+    return place_exactly(placement, position);
 }
 
 /// Still unit and finite, even under a matrix that flattens the object. The identity changes no bit.
 Frame place(const Placement& placement, const Frame& frame);
 
 struct Extent {
-    Bounds bounds;
+    Box<double> bounds;
     double area = 0;
 };
 

@@ -145,7 +145,7 @@ std::optional<Hit> RayCaster::cast(const Ray& ray, std::span<const Placement> pl
                                    const std::function<bool(Index face)>& accept) const {
     std::optional<Hit> nearest;
     for (Index object = 0; object < count_of(placements); ++object) {
-        const glm::dmat4 to_object = glm::inverse(glm::dmat4(placements[object].matrix));
+        const glm::dmat4 to_object = glm::inverse(placements[object].matrix);
         const Ray local{vec3(to_object * glm::dvec4(ray.origin, 1)), vec3(to_object * glm::dvec4(ray.direction, 0))};
         const std::optional<Hit> hit =
             nearest_hit(scenes_->of_object[object].get(), scenes_->mesh.objects[object].first_face,

@@ -70,7 +70,7 @@ mat3 shading_basis(const ShadedFace& face, vec3 weights, const Decoding& decodin
 vec3 decode_texel(vec3 color, const Decoding& decoding, float strength) {
     if (decoding.fault == Fault::srgb)
         color = glm::convertSRGBToLinear(color);
-    vec3 texel = color * 2.0F - 1.0F;
+    vec3 texel = (decoding.blue == Blue::rebuild ? with_unit_blue(color) : color) * 2.0F - 1.0F;
     if (decoding.fault == Fault::swap_rg)
         std::swap(texel.x, texel.y);
     return texel * vec3(decoding.fault == Fault::flip_red ? -strength : strength,

@@ -260,7 +260,7 @@ Frames compute_frames(const Mesh& mesh, const Topology& topology, const Attribut
         computed = group_stars<Frame>(topology, expected, task, FrameGrouper(inputs, faces));
     }
     if (options.stored)
-        return stored_frames(mesh, topology, normals, computed, task);
+        return stored_frames(mesh, topology, normals, computed, options.own_bitangent, task);
     return computed;
 }
 

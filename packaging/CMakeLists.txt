@@ -11,7 +11,7 @@ function(install_headers folder)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/${folder}/\\1.hpp")
   install(FILES ${ARGN} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder} COMPONENT Library)
 endfunction()
-install_headers(meshproc analyzer array charts compare error finding flags geometry image mesh model normals pipeline
+install_headers(meshproc analyzer array charts compare error finding flags geometry image material mesh model normals pipeline
                 placement raycast recut seams shading tangents task thickness topology weld)
 install_headers(meshproc/io blender_mesh export files image_file load textures triangulate)
 install_headers(meshproc/diagnose convert diagnose spot)

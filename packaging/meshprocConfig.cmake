@@ -4,6 +4,7 @@ foreach(package embree FastFloat fmt glm nlohmann_json PkgConfig simdjson TBB Ti
   find_dependency(${package})
 endforeach()
 find_dependency(ICU COMPONENTS uc)
+find_dependency(ZLIB)
 foreach(module spng stb tinyobjloader)
   pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()

@@ -14,14 +14,17 @@ vec3 direction(float yaw_degrees, float pitch_degrees) {
     return vec3(std::sin(angle.x) * std::cos(angle.y), std::sin(angle.y), std::cos(angle.x) * std::cos(angle.y));
 }
 
-void set_focus(View& view, Space space, const Sphere& focus) {
-    (space == Space::uv ? view.uv_focus : view.focus) = focus;
+void set_focus(View& view, const Lens& lens, const Sphere& focus) {
+    (lens.space == Space::uv ? view.uv_focus : view.focus) = {lens.origin + focus.center, focus.radius};
 }
 
 } // namespace
 
 Lens make_lens(const View& view, const Layout& layout, ivec2 size) {
-    Lens lens{.space = view.space, .size = size, .focus = view.focus.value_or(layout.sphere)};
+    Lens lens{.space = view.space,
+              .size = size,
+              .origin = view.space == Space::uv ? dvec3(0) : layout.origin,
+              .focus = view.focus ? Sphere{view.focus->center - layout.origin, view.focus->radius} : layout.sphere};
     const vec3 back = direction(view.camera.yaw, view.camera.pitch);
     const vec3 right = direction(view.camera.yaw + 90, 0);
     lens.axes = {right, cross(back, right), back};
@@ -81,16 +84,16 @@ void orbit(View& view, vec2 drag) {
 }
 
 void pan(View& view, const Lens& lens, vec2 drag) {
-    const vec3 shift = lens.place_under(lens.size / 2.0F) - lens.place_under(lens.size / 2.0F + drag);
-    set_focus(view, lens.space, {lens.focus.center + shift, lens.focus.radius});
+    const dvec3 shift = lens.place_under(lens.size / 2.0F) - lens.place_under(lens.size / 2.0F + drag);
+    set_focus(view, lens, {lens.focus.center + shift, lens.focus.radius});
 }
 
 void zoom(View& view, const Lens& lens, vec3 anchor, float factor) {
-    const Sphere focus{glm::mix(anchor, lens.focus.center, factor), lens.focus.radius * factor};
+    const Sphere focus{glm::mix(dvec3(anchor), lens.focus.center, double{factor}), lens.focus.radius * factor};
     // Any nearer, and floats could not tell the eye from what it looks at.
-    const float nearest = std::max(1e-6F * glm::length(focus.center), 1e-20F);
+    const float nearest = std::max(1e-6F * glm::length(vec3(focus.center)), 1e-20F);
     if ((factor > 1 || focus.radius > nearest) && focus.radius < 1e30F)
-        set_focus(view, lens.space, focus);
+        set_focus(view, lens, focus);
 }
 
 } // namespace tbn

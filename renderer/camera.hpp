@@ -4,11 +4,12 @@
 
 namespace tbn {
 
-/// A view worked out for one picture size. "Places" are in the world, or (u, v, 0) in UV space. Pixels count from the
-/// top left corner.
+/// A view worked out for one picture size. "Places" are measured from the layout's origin, or are (u, v, 0) in UV
+/// space. Pixels count from the top left corner.
 struct Lens {
     Space space = Space::model;
     vec2 size{};
+    dvec3 origin{}; ///< Of the places, in the world.
     Sphere focus{};
     glm::dmat4 to_clip{1};
     mat3 axes{1}; ///< Columns: the camera's right, up and back, in the world.

@@ -36,7 +36,7 @@ Array<Index> merge_nearby(const Pane& pane, Space space) {
     Array<std::uint64_t> cells(vertices.values.size());
     for_each_index(count_of(cells), {}, [&](Index vertex) {
         const Index corner = vertices.values[vertex].corner;
-        const vec3 at = (pane.position(corner, space) - sphere.center) / sphere.radius;
+        const vec3 at = (pane.position(corner, space) - vec3(sphere.center)) / sphere.radius;
         const vec2 uv = glm::fract(pane.mesh->uvs.value_or(corner, vec2(0)));
         const float steps = space == Space::uv ? 80 : 44;
         // Coarse UV cells keep the two sides of a seam apart, so that the texture does not smear.

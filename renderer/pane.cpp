@@ -5,7 +5,7 @@
 namespace tbn {
 
 Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden) {
-    Layout layout{std::move(placements), std::move(hidden), {}, {}, {}};
+    Layout layout{{}, std::move(placements), std::move(hidden), {}, {}, {}};
     // Folds the shown corners of each block into a value.
     const auto fold = [&](auto start, auto&& add) {
         return map_blocks(mesh.face_count(), {}, [&](Index begin, Index end) {
@@ -13,24 +13,27 @@ Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vec
             each_face(mesh, begin, end, [&](Index face, Index object) {
                 if (layout.shows(face))
                     for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
-                        add(value, corner, place(layout.placements[object], mesh.positions[corner]));
+                        add(value, corner, place_exactly(layout.placements[object], mesh.positions[corner]));
             });
             return value;
         });
     };
     Bounds uv_bounds{vec3(0), vec3(1, 1, 0)};
-    const auto grow = [&](std::pair<Bounds, Bounds>& bounds, Index corner, vec3 position) {
+    Box<double> box;
+    const auto grow = [&](std::pair<Box<double>, Bounds>& bounds, Index corner, dvec3 position) {
         bounds.first.add(position);
         bounds.second.add(vec3(mesh.uvs.value_or(corner, vec2(0)), 0));
     };
-    for (const auto& [in_world, in_uv] : fold(std::pair<Bounds, Bounds>{}, grow)) {
-        layout.bounds.add(in_world);
+    for (const auto& [in_world, in_uv] : fold(std::pair<Box<double>, Bounds>{}, grow)) {
+        box.add(in_world);
         uv_bounds.add(in_uv);
     }
     const vec3 uv_half = uv_bounds.max * 0.5F - uv_bounds.min * 0.5F;
     layout.uv_sphere = {uv_bounds.center(), std::max(uv_half.x, uv_half.y)};
-    if (layout.bounds.empty())
-        layout.bounds = {vec3(0), vec3(0)};
+    layout.origin = local_origin(box);
+    for (Placement& placement : layout.placements)
+        placement = relative_to(placement, layout.origin);
+    layout.bounds = box.empty() ? Bounds{vec3(0), vec3(0)} : Bounds{box.min - layout.origin, box.max - layout.origin};
 
     const dvec3 center = layout.bounds.center();
     const auto reach = [&](double& squared, Index, vec3 position) {

@@ -5,8 +5,9 @@
 
 namespace tbn {
 
-/// Where a model's objects stand, and which faces are shown.
+/// Where a model's objects stand, and which faces are shown. All that is drawn or picked is measured from `origin`.
 struct Layout {
+    dvec3 origin{0}; ///< In the world. Zero, unless the model lies too far away for floats.
     std::vector<Placement> placements;
     std::vector<bool> hidden; ///< For each face; empty if none is.
     Bounds bounds;            ///< Of what is shown.
@@ -14,6 +15,7 @@ struct Layout {
     Sphere uv_sphere; ///< Around the unit square and the UVs that are shown. Its radius is half a square's side.
 
     bool shows(Index face) const { return hidden.empty() || !hidden[face]; }
+    Sphere in_world(const Sphere& local) const { return {local.center + origin, local.radius}; }
 };
 
 Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden);
@@ -37,7 +39,7 @@ struct Pane {
 
     const Placement& placement(Index face) const { return layout->placements[object_of_face(*mesh, face)]; }
 
-    /// Where a corner is drawn: in the world, or at (u, v, 0).
+    /// Where a corner is drawn: from the layout's origin, or at (u, v, 0).
     vec3 position(Index corner, Space space) const {
         return space == Space::uv ? vec3(mesh->uvs.value_or(corner, vec2(0)), 0)
                                   : place(placement(face_of(corner)), mesh->positions[corner]);

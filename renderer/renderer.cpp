@@ -176,7 +176,8 @@ struct Renderer::State {
                                      : output == Output::difference ? "#define MODE_DIFFERENCE\n"
                                                                     : "#define MODE_RAW\n") +
                                     define("RULE", pane.decoding.rule) + define("FAULT", pane.decoding.fault) +
-                                    define("SPACE", view.space) + define_if(colors_faces(mode), "FACE_COLORS") +
+                                    define("BLUE", pane.decoding.blue) + define("SPACE", view.space) +
+                                    define_if(colors_faces(mode), "FACE_COLORS") +
                                     define_if(tints_charts, "CHART_TINT") + define_if(bone != no_index, "ONE_BONE");
         std::vector<Batch> batches = shown.batches;
         if (drawing.front_material != no_index)

@@ -27,7 +27,7 @@ std::span<const std::string_view> names_of(Overlay);
 std::span<const std::string_view> names_of(Space);
 
 struct Sphere {
-    vec3 center{0};
+    dvec3 center{0};
     float radius = 1;
 
     bool operator==(const Sphere&) const = default;
@@ -48,7 +48,7 @@ struct View {
     Flags<Break> seam_reasons{(1U << break_count) - 1};
     Space space = Space::model;
     Camera camera{};
-    std::optional<Sphere> focus{};    ///< What the camera orbits. Empty for all that is visible.
+    std::optional<Sphere> focus{};    ///< What the camera orbits, in the world. Empty for all that is visible.
     std::optional<Sphere> uv_focus{}; ///< The same in UV space, where Z is 0.
     vec2 light{-40, 35};              ///< Yaw and pitch from the eye, in degrees.
     float axis_length = 1;

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Exports models as .glb and checks each with Khronos' validator, which npm fetches into a temporary folder.
+# An error that a glTF input has too is not counted.
 # Usage: scripts/validate-exports.sh [MODEL...]
 # With no model it takes every readable one in ../shared/corpus. TBNSCOPE names another build of the program.
 set -euo pipefail
@@ -24,6 +25,7 @@ mkdir "$work/out"
 extras=(--tangents crytek --green down --thickness on --thickness-colors on --bones 6)
 for i in "${!models[@]}"; do
     name=$work/out/$i-$(basename "${models[i]}")
+    [[ ${models[i]} != *.gl* ]] || realpath "${models[i]}" >"$work/$i.input"
     "$program" export "${models[i]}" -o "$name.glb" >"$work/log" 2>&1 &&
         "$program" export "${models[i]}" -o "$name.extras.glb" "${extras[@]}" >"$work/log" 2>&1 ||
         { cat "$work/log" >&2; exit 1; }
@@ -33,13 +35,23 @@ cd "$work"
 node - <<'JS'
 const fs = require("fs");
 const validator = require("gltf-validator");
+const path = require("path");
+async function errorsOf(model) {
+    const read = (file) => new Uint8Array(fs.readFileSync(file));
+    const externalResourceFunction = async (uri) => read(path.join(path.dirname(model), decodeURIComponent(uri)));
+    const { issues } = await validator.validateBytes(read(model), { externalResourceFunction });
+    return issues.messages.filter((issue) => issue.severity === 0).map((issue) => issue.code);
+}
 (async () => {
     const files = fs.readdirSync("out");
     let errors = 0;
     let warnings = 0;
     for (const file of files) {
         const { issues } = await validator.validateBytes(new Uint8Array(fs.readFileSync(`out/${file}`)));
-        errors += issues.numErrors;
+        const input = `${parseInt(file)}.input`;
+        const known = fs.existsSync(input) ? await errorsOf(fs.readFileSync(input, "utf8").trim()) : [];
+        issues.messages = issues.messages.filter((issue) => !known.includes(issue.code));
+        errors += issues.messages.filter((issue) => issue.severity === 0).length;
         warnings += issues.numWarnings;
         for (const { code, message, pointer } of issues.messages.filter((issue) => issue.severity < 2).slice(0, 5))
             console.log(`${file}: ${code} at ${pointer}: ${message}`);

@@ -35,6 +35,9 @@ vec3 decode_texel(vec3 color, vec2 scale) {
     color = srgb_to_linear(color);
 #endif
     vec3 texel = color * 2.0 - 1.0;
+#ifdef BLUE_REBUILD
+    texel.z = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
+#endif
 #if defined(FAULT_SWAP_RG)
     texel = texel.yxz;
 #elif defined(FAULT_FLIP_RED)

@@ -5,7 +5,8 @@
 #include "app/folders.hpp"
 #include "app/progress.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/text_file.hpp"
+#include "meshproc/io/find_file.hpp"
+#include "meshproc/io/text.hpp"
 #include "meshproc/parallel.hpp"
 
 #include <fmt/format.h>
@@ -19,32 +20,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Asset folders hold much JSON that is no mesh, and sprites and swatches that end in .ase. A file that cannot be read
-/// counts as a model, so that it is reported.
-bool looks_like_model(const fs::path& path) {
-    const std::string extension = extension_of(path);
-    if (extension != ".json" && extension != ".ase")
-        return has_model_extension(path);
-    try {
-        const Array<char> head = TextFile(path).read(0, 1 << 20);
-        const std::string_view text = unpadded(head);
-        if (extension == ".ase")
-            return !text.starts_with("ASEF") && number_at<std::uint16_t>(text, 4) != 0xA5E0;
-        const auto holds = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
-        return holds("vertices_in_each_face") || holds("\"vertex_position") || holds("\"attribs\"") ||
-               holds("\"multi_indexed_") || holds("_MESH_JSON");
-    } catch (const Error&) {
-        return true;
-    }
-}
-
 bool can_list(const fs::path& folder) {
     std::error_code error;
     const fs::directory_iterator first(folder, error);
     return !error;
 }
 
-std::vector<fs::path> models_named(const std::vector<std::string>& arguments) {
+/// Models in formats that cannot be read are among them, so that each is reported. A modelling program's own files go
+/// to `projects`: no engine reads them either, and their exports are what counts.
+std::vector<fs::path> models_named(const std::vector<std::string>& arguments, std::vector<fs::path>& projects) {
     std::vector<fs::path> models;
     for (const std::string& argument : arguments) {
         if (!is_folder(argument)) {
@@ -52,16 +36,23 @@ std::vector<fs::path> models_named(const std::vector<std::string>& arguments) {
             continue;
         }
         const auto before = std::ssize(models);
+        const auto is_model = [&](const fs::path& file) {
+            const FileKind kind = kind_of_file(file);
+            if (kind == FileKind::project)
+                projects.push_back(file);
+            return kind == FileKind::model || kind == FileKind::unreadable_model;
+        };
         for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
             if (entry->path().filename().string().starts_with('.'))
                 entry.disable_recursion_pending();
-            else if (is_folder(entry->path()) ? !can_list(entry->path()) : looks_like_model(entry->path())) {
+            else if (is_folder(entry->path()) ? !can_list(entry->path()) : is_model(entry->path())) {
                 models.push_back(entry->path()); // A locked folder is reported in its turn, as a bad file is.
                 entry.disable_recursion_pending();
             }
         }
         if (std::ssize(models) == before)
-            throw Error(argument, "the folder holds no .ase, .obj, .json, .gltf or .glb model");
+            throw Error(argument, "the folder holds no .ase, .obj, .json, .gltf or .glb model",
+                        projects.empty() ? "" : "Export one from " + printable(projects.back().filename().string()));
         std::sort(models.begin() + before, models.end());
     }
     return models;
@@ -75,11 +66,11 @@ struct Outcome {
     std::vector<fs::path> inputs{};
 };
 
-Outcome check_one(const Request& request, const Start& start, const Task& task) {
+Outcome check_one(const Request& request, Start start, const std::shared_ptr<FileFinder>& finder, const Task& task) {
     try {
         if (is_folder(start.model))
             throw Error(start.model.string(), "the folder cannot be read");
-        const std::unique_ptr<Document> document = open_document(start, task);
+        const std::unique_ptr<Document> document = open_document(start, Purpose::check, task, finder);
         check_names(start.settings, document->model());
         Report report = make_report(*document, start.settings, task);
         std::vector<Finding>& findings = report.diagnosis.findings;
@@ -88,7 +79,7 @@ Outcome check_one(const Request& request, const Start& start, const Task& task) 
         return {.text = request.json ? as_json(report) : as_text(report, ignored),
                 .worst = findings.empty() ? Severity::note : findings[0].severity,
                 .timings = document->analyzer.timings,
-                .inputs = input_files(document->model(), start.settings)};
+                .inputs = protected_files(document->model(), start.settings)};
     } catch (const std::exception& error) {
         const std::string file = start.model.string();
         const std::string message =
@@ -145,8 +136,12 @@ void for_each_file(std::span<const fs::path> files, const std::function<Outcome(
 
 int run_check(const Request& request, const Console& console) {
     const Start first = start_of(request);
+    std::vector<fs::path> projects;
     const std::vector<fs::path> models =
-        request.models.empty() ? std::vector{first.model} : models_named(request.models);
+        request.models.empty() ? std::vector{first.model} : models_named(request.models, projects);
+    const auto finder = std::make_shared<FileFinder>();
+    for (const std::string& sentence : first.remarks)
+        console.remark(sentence);
     check_timings_writable(request, models);
     ProgressLine line(console.shows_progress ? &console.err : nullptr);
     const Task whole = line.progress.task();
@@ -157,7 +152,8 @@ int run_check(const Request& request, const Console& console) {
     Timings timings;
     std::vector<fs::path> inputs;
     const auto work = [&](std::size_t i) {
-        return check_one(request, {models[i], first.settings, first.reopened}, models.size() == 1 ? whole : Task{});
+        return check_one(request, {models[i], first.settings, first.reopened}, finder,
+                         models.size() == 1 ? whole : Task{});
     };
     for_each_file(models, work, [&](const Outcome& outcome) {
         if (console.shows_progress)
@@ -172,6 +168,12 @@ int run_check(const Request& request, const Console& console) {
             inputs.insert(inputs.end(), outcome.inputs.begin(), outcome.inputs.end());
         whole.advance(++done, models.size());
     });
+    std::ranges::sort(projects);
+    for (const fs::path& project : projects)
+        console.remark(Error(project.string(),
+                             "it was not checked, because a modelling program's own file cannot be read",
+                             "Check its export")
+                           .what());
     const auto [errors, warnings, clean] = by_worst;
     if (models.size() > 1 && !request.json)
         console.out << fmt::format("\n{} models: {} with errors, {} with warnings only, {} clean, {} unreadable\n",

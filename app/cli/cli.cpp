@@ -80,6 +80,12 @@ void check_request(const Request& request, const CommandInfo& command) {
         throw Error("", fmt::format("{} would be a second model", excerpt(request.models[1])), usage);
     if (request.output.empty() && request.command != Command::window && request.command != Command::check)
         throw Error("", "No output is named", usage);
+    for (const std::string& id : request.ignore)
+        try {
+            require_finding_id(id);
+        } catch (const BadValue& bad) {
+            throw Error("", fmt::format("--ignore cannot be {}", excerpt(id)), bad.what());
+        }
     if (request.fail_on != "error" && request.fail_on != "warning" && request.fail_on != "never")
         throw Error("", fmt::format("--fail-on cannot be {}", excerpt(request.fail_on)),
                     "Expected one of error, warning, never");

@@ -4,6 +4,7 @@
 #include "app/picture/picture.hpp"
 #include "app/progress.hpp"
 #include "meshproc/error.hpp"
+#include "meshproc/io/export.hpp"
 
 #include <fmt/format.h>
 
@@ -27,14 +28,16 @@ std::vector<fs::path> picture_paths(const Request& request) {
     return paths;
 }
 
-std::unique_ptr<Document> open_checked(const Request& request, const Start& start, const Task& task) {
-    std::unique_ptr<Document> document = open_document(start, task);
+std::unique_ptr<Document> open_checked(const Request& request, Start& start, Purpose purpose, const Task& task) {
+    std::unique_ptr<Document> document = open_document(start, purpose, task);
     check_names(start.settings, document->model());
-    check_timings_writable(request, input_files(document->model(), start.settings));
+    check_timings_writable(request, protected_files(document->model(), start.settings));
     return document;
 }
 
 void remark_on_changes(const Start& start, std::span<const Input> inputs, const Console& console) {
+    for (const std::string& sentence : start.remarks)
+        console.remark(sentence);
     if (start.reopened)
         for (const std::string& sentence : changed_inputs(start.reopened->view, inputs))
             console.remark(sentence);
@@ -43,7 +46,7 @@ void remark_on_changes(const Start& start, std::span<const Input> inputs, const 
 } // namespace
 
 int run_shot(const Request& request, const Console& console) {
-    const Start start = start_of(request);
+    Start start = start_of(request);
     const std::vector<fs::path> paths = picture_paths(request);
     for (const fs::path& path : paths)
         check_writable(path, {request.force, {start.model, request.from}});
@@ -53,16 +56,17 @@ int run_shot(const Request& request, const Console& console) {
     // The driver takes as long to start as a middling model does to read.
     std::unique_ptr<Document> document;
     std::future<Scene> built = std::async(std::launch::async, [&] {
-        document = open_checked(request, start, task);
+        document = open_checked(request, start, Purpose::draw, task);
         return build_scene(*document, start.settings, task);
     });
     const std::shared_ptr<void> context = make_headless_context();
     Renderer renderer;
-    const Scene scene = built.get();
+    const Scene whole = built.get();
+    const auto& [scene, withheld] = without_outside_images(whole, start.settings);
     const Overwrite overwrite = request.destination().overwrite(document->model(), start.settings);
     for (const fs::path& path : paths)
         check_writable(path, overwrite);
-    const std::vector<fs::path> files = input_files(document->model(), start.settings);
+    const std::vector<fs::path> files = shareable_input_files(document->model(), start.settings);
     const std::shared_future<std::vector<Input>> inputs =
         std::async(std::launch::async, [&] { return describe_inputs(files); });
 
@@ -72,7 +76,7 @@ int run_shot(const Request& request, const Console& console) {
         task.advance(step, paths.size());
         Settings settings = start.settings;
         settings.view.camera.yaw += 360.0F * static_cast<float>(step) / static_cast<float>(paths.size());
-        const Image picture = [&] {
+        const Image picture = [&, &scene = scene] {
             const StageTimer timer(timings, "draw");
             return paint_screenshot(renderer, scene, settings);
         }();
@@ -85,18 +89,25 @@ int run_shot(const Request& request, const Console& console) {
          {document->color_maps(start.settings.texture, task), document->normal_maps(start.settings.a.normal_map, task)})
         for (const Finding& finding : maps->findings)
             console.remark(finding.message);
+    for (const Finding& finding : document->model().repairs)
+        if (finding.blame == Blame::texture || finding.id == "names-not-utf8")
+            console.remark(finding.message);
+    if (!withheld.empty())
+        console.remark(outside_images_sentence(withheld));
+    if (scene.reduced_side)
+        console.remark(reduction_sentence(scene));
     write_timings(request, timings, overwrite.inputs);
     return 0;
 }
 
 int run_writer(const Request& request, const Console& console) {
-    const Start start = start_of(request);
+    Start start = start_of(request);
     const Destination to = request.destination();
     check_writable(to.path, {to.replace, {start.model}});
     ProgressLine line(console.shows_progress ? &console.err : nullptr);
     const Task task = line.progress.task();
-    const std::unique_ptr<Document> document = open_checked(request, start, task);
-    const std::vector<fs::path> files = input_files(document->model(), start.settings);
+    const std::unique_ptr<Document> document = open_checked(request, start, Purpose::write, task);
+    const std::vector<fs::path> files = shareable_input_files(document->model(), start.settings);
     remark_on_changes(start, start.reopened ? describe_inputs(files) : std::vector<Input>(), console);
     const Remarks remarks = request.command == Command::convert
                                 ? write_converted_map(*document, start.settings, to, task)
@@ -104,7 +115,7 @@ int run_writer(const Request& request, const Console& console) {
                                                    : write_spot(*document, start.settings, request.spot, to, task);
     for (const std::string& sentence : remarks)
         console.remark(sentence);
-    write_timings(request, document->analyzer.timings, files);
+    write_timings(request, document->analyzer.timings, protected_files(document->model(), start.settings));
     return 0;
 }
 

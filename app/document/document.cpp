@@ -24,11 +24,19 @@ Texture chosen_texture(const std::string& choice, std::span<const std::string_vi
     return load({source}, task);
 }
 
-mat4 matrix_of(const Move& move, vec3 center) {
-    const vec3 turn = glm::radians(move.turn);
-    mat4 matrix = glm::translate(mat4(1), center + move.offset);
+/// A picture needs all its maps at once, and GL keeps a copy of each. The commands decode one when they need it, except
+/// that `check` reads a few normal maps while it works on the mesh.
+ImageBudget budget_for(Purpose purpose, Slot slot) {
+    if (purpose == Purpose::draw)
+        return {std::size_t{640} << 20, true};
+    return {purpose == Purpose::check && slot == Slot::normal ? std::size_t{96} << 20 : 0};
+}
+
+dmat4 matrix_of(const Move& move, dvec3 center) {
+    const dvec3 turn = glm::radians(dvec3(move.turn));
+    dmat4 matrix = glm::translate(dmat4(1), center + dvec3(move.offset));
     matrix = glm::rotate(glm::rotate(glm::rotate(matrix, turn.x, {0, 1, 0}), turn.y, {1, 0, 0}), turn.z, {0, 0, 1});
-    return glm::translate(glm::scale(matrix, move.scale), -center);
+    return glm::translate(glm::scale(matrix, dvec3(move.scale)), -center);
 }
 
 std::vector<bool> hidden_faces(const Model& model, const std::set<std::string>& names) {
@@ -49,7 +57,7 @@ Shared<LoadedTextures> Document::normal_maps(const std::string& choice, const Ta
     return normal_maps_.get(choice, [&] {
         task.begin("Reading images");
         if (choice.empty())
-            return load_normal_maps(model(), task);
+            return load_normal_maps(model(), task, budget_for(purpose_, Slot::normal));
         return LoadedTextures{
             Textures(model().materials.size(), chosen_texture(choice, built_in_normal_maps, load_normal_map, task)),
             {}};
@@ -60,9 +68,23 @@ Shared<LoadedTextures> Document::color_maps(const std::string& choice, const Tas
     return color_maps_.get(choice, [&] {
         task.begin("Reading images");
         if (choice.empty())
-            return load_color_maps(model(), task);
+            return load_color_maps(model(), task, budget_for(purpose_, Slot::color));
         const Texture texture = chosen_texture(choice, built_in_textures, load_color_map, task);
         return LoadedTextures{Textures(model().materials.size(), texture), {}};
+    });
+}
+
+Shared<Textures> Document::bound_maps(Slot slot, const std::string& choice, const Task& task) {
+    if (!choice.empty()) {
+        const Shared<LoadedTextures> loaded =
+            slot == Slot::normal ? normal_maps(choice, task) : color_maps(choice, task);
+        return {loaded, &loaded->textures};
+    }
+    return bindings_.get(slot, [&] {
+        Textures maps;
+        for (const Material& material : model().materials)
+            maps.push_back({.binding = material.map(slot) != nullptr ? *material.map(slot) : MapBinding()});
+        return maps;
     });
 }
 
@@ -81,7 +103,7 @@ void Document::read_images(const Settings& settings, const Task& task, const std
 }
 
 Recipe Document::recipe(const Pipeline& pipeline, const Task& task) {
-    return resolve(pipeline, model(), normal_maps(pipeline.normal_map, task)->textures);
+    return resolve(pipeline, model(), *bound_maps(Slot::normal, pipeline.normal_map, task));
 }
 
 std::vector<Placement> Document::placements(const Settings& settings) const {
@@ -92,10 +114,10 @@ std::vector<Placement> Document::placements(const Settings& settings) const {
         const auto move = settings.moves.find(object.name);
         if (move == settings.moves.end() || move->second == Move{})
             continue;
-        const Bounds bounds = measure_faces(mesh, object.first_face, object.face_count, all[i]).bounds;
+        const Box<double> bounds = measure_faces(mesh, object.first_face, object.face_count, all[i]).bounds;
         all[i] = make_placement(matrix_of(move->second, bounds.center()) * all[i].matrix);
-        const Bounds moved = measure_faces(mesh, object.first_face, object.face_count, all[i]).bounds;
-        if (!std::isfinite(moved.radius()))
+        const Box<double> moved = measure_faces(mesh, object.first_face, object.face_count, all[i]).bounds;
+        if (!std::isfinite(Bounds{moved.min, moved.max}.radius()))
             throw Error("", fmt::format("The transform takes {} beyond the range of numbers", excerpt(object.name)));
     }
     return all;
@@ -178,6 +200,31 @@ std::vector<std::filesystem::path> input_files(const Model& model, Settings sett
             files.emplace_back(path);
     });
     return files;
+}
+
+std::vector<std::filesystem::path> shareable_input_files(const Model& model, const Settings& settings) {
+    std::set<std::filesystem::path> withheld;
+    each_image(model, [&](const ImageSource& image) {
+        if (image.is_outside && !settings.outside_images)
+            withheld.insert(image.path);
+    });
+    std::vector<std::filesystem::path> files = input_files(model, settings);
+    std::erase_if(files, [&](const std::filesystem::path& file) { return withheld.contains(file); });
+    return files;
+}
+
+std::vector<std::filesystem::path> protected_files(const Model& model, const Settings& settings) {
+    std::vector<std::filesystem::path> files = named_files(model);
+    std::ranges::copy(input_files(model, settings), std::back_inserter(files));
+    return files;
+}
+
+std::set<std::string> withhold_outside_images(Textures& maps, const Settings& settings) {
+    std::set<std::string> names;
+    for (Texture& map : maps)
+        if (map.binding.source.is_outside && !settings.outside_images)
+            names.insert(std::exchange(map, {}).binding.source.name);
+    return names;
 }
 
 } // namespace tbn

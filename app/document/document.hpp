@@ -9,17 +9,24 @@
 
 namespace tbn {
 
+/// Decides how many decoded images a document holds.
+enum class Purpose : std::uint8_t { draw, check, write };
+
 /// A loaded model with all that settings make of it, each part computed when it is first asked for. Use it from one
 /// thread at a time. Its methods throw `Error` or `Cancelled`.
 class Document {
 public:
-    explicit Document(Shared<Model> model) : analyzer(std::move(model)) {}
+    explicit Document(Shared<Model> model, Purpose purpose = Purpose::draw)
+        : analyzer(std::move(model)), purpose_(purpose) {}
 
     const Model& model() const { return *analyzer.model(); }
 
     /// `choice` is a `Pipeline::normal_map` or a `Settings::texture`.
     Shared<LoadedTextures> normal_maps(const std::string& choice, const Task& task);
     Shared<LoadedTextures> color_maps(const std::string& choice, const Task& task);
+    /// The same, but the model's own are only named, and none is opened.
+    Shared<Textures> bound_maps(Slot slot, const std::string& choice, const Task& task);
+
     /// Reads pipeline A's maps and the colour maps side by side, since one image decodes on one core. `meanwhile` may
     /// use `analyzer`, and nothing else of this.
     void read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile);
@@ -48,6 +55,8 @@ public:
     Analyzer analyzer;
 
 private:
+    Purpose purpose_;
+    Memo<Slot, Textures> bindings_{2};
     Memo<std::string, LoadedTextures> normal_maps_{2}, color_maps_{1};
     Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Layout> layouts_;
     Memo<std::tuple<Recipe, std::string, std::string>, Diagnosis> diagnoses_{4};
@@ -58,7 +67,16 @@ private:
 /// Throws `Error` if the settings name an object, bone or face that the model lacks.
 void check_names(const Settings& settings, const Model& model);
 
-/// The model's files and the images that the settings name.
+/// The files that a picture is made from: the model's, and the images that the settings name.
 std::vector<std::filesystem::path> input_files(const Model& model, Settings settings);
+
+/// The same, less the images that an output must leave out. Even the hash of one is private.
+std::vector<std::filesystem::path> shareable_input_files(const Model& model, const Settings& settings);
+
+/// Takes out the images that an output must not hold, and returns their names.
+std::set<std::string> withhold_outside_images(Textures& maps, const Settings& settings);
+
+/// Every file that the model or the settings name, none of which an output may replace.
+std::vector<std::filesystem::path> protected_files(const Model& model, const Settings& settings);
 
 } // namespace tbn

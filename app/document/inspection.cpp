@@ -20,6 +20,14 @@ std::string numbers(const glm::vec<N, float>& v, std::string_view form = "{:.6g}
     return fmt::format(fmt::runtime(form), fmt::join(&tidy.x, &tidy.x + N, "  "));
 }
 
+/// In the world, with as many more digits as the model lies far from the origin.
+std::string position_text(const Pane& pane, Index corner) {
+    const dvec3 at =
+        place_exactly(pane.placement(face_of(corner)), pane.mesh->positions[corner]) + pane.layout->origin + 0.0;
+    const double radii = std::max(glm::length(pane.layout->origin) / pane.layout->sphere.radius, 1.0);
+    return fmt::format("{0:.{3}g}  {1:.{3}g}  {2:.{3}g}", at.x, at.y, at.z, 6 + static_cast<int>(std::log10(radii)));
+}
+
 std::string direction(vec3 v) {
     return numbers(glm::round(v * 1e4F) / 1e4F, "{:.4f}");
 }
@@ -201,7 +209,7 @@ Section heading(const Scene& scene, std::string title, Index face) {
 Section vertex_section(const Scene& scene, Index corner, Index point) {
     const Pane& pane = scene.a.pane;
     Section section = heading(scene, fmt::format("Vertex {}.{}", face_of(corner), corner % 3), face_of(corner));
-    section.rows.push_back({"Position", numbers(pane.position(corner, Space::model))});
+    section.rows.push_back({"Position", position_text(pane, corner)});
     if (pane.mesh->colors.has(corner))
         section.rows.push_back({"Colour", numbers(pane.mesh->colors[corner], "{:.3g}")});
     if (pane.thickness) {
@@ -285,8 +293,8 @@ Inspection inspect(const Scene& scene, const Selection& selection) {
     } else if (selection.kind == Selection::Kind::edge) {
         Section& edge = out.sections.emplace_back(
             heading(scene, fmt::format("Edge {}.{}", face_of(corner), corner % 3), face_of(corner)));
-        edge.rows.push_back({"Start", numbers(pane.position(corner, Space::model))});
-        edge.rows.push_back({"End", numbers(pane.position(next_corner(corner), Space::model))});
+        edge.rows.push_back({"Start", position_text(pane, corner)});
+        edge.rows.push_back({"End", position_text(pane, next_corner(corner))});
     } else {
         out.sections.push_back(face_section(scene, face_of(corner)));
     }
@@ -296,10 +304,9 @@ Inspection inspect(const Scene& scene, const Selection& selection) {
         if (selection.kind == Selection::Kind::edge)
             out.sections.push_back(edge_section(variant, tag, point(corner), point(next_corner(corner))));
         for (Index k = 0; k < 3 && selection.kind == Selection::Kind::face; ++k) {
-            Section& section = out.sections.emplace_back(
-                Section{fmt::format("{}Corner {}", tag, k),
-                        {{"Position", numbers(variant.pane.position(corner + k, Space::model))},
-                         {"UV", uv_text(*variant.pane.mesh, corner + k)}}});
+            Section& section = out.sections.emplace_back(Section{fmt::format("{}Corner {}", tag, k),
+                                                                 {{"Position", position_text(variant.pane, corner + k)},
+                                                                  {"UV", uv_text(*variant.pane.mesh, corner + k)}}});
             add_frame_rows(section, variant.pane, corner + k);
         }
     };

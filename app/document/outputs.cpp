@@ -14,27 +14,89 @@
 namespace tbn {
 namespace {
 
-void read_inputs(Document& document, const Settings& settings, const Task& task) {
-    document.read_images(settings, task, [&] { document.analyzer.topology(settings.a.diagonal, task); });
+/// Hands the job of exporting the mesh to `run`, and adds to the sentences that it returns.
+Remarks with_export_job(Document& document, const Settings& settings, const Task& task,
+                        const std::function<Remarks(const ExportJob&)>& run) {
+    Analyzer& analyzer = document.analyzer;
+    const Shared<Textures> color_maps = document.bound_maps(Slot::color, settings.texture, task);
+    const Shared<Textures> normal_maps = document.bound_maps(Slot::normal, settings.a.normal_map, task);
+    const Recipe recipe = document.recipe(settings.a, task);
+    task.begin("Computing frames");
+    const Shared<Mesh> mesh = analyzer.mesh(recipe.diagonal);
+    const Shared<Frames> frames = analyzer.frames(recipe, task);
+    const Shared<Vertices> vertices = analyzer.vertices(recipe, task);
+    const std::vector<Placement> placements = document.placements(settings);
+
+    std::vector<float> thickness, thinness;
+    if (settings.thickness || settings.thickness_colors || settings.view.mode == Mode::sss ||
+        settings.view.mode == Mode::thickness) {
+        const Shared<Thickness> baked = document.thickness(settings, recipe.diagonal, task);
+        const Shared<Topology> topology = analyzer.topology(recipe.diagonal, task);
+        for (const Vertex& vertex : vertices->values) {
+            const Index point = topology->point_of(*mesh, vertex.corner);
+            thickness.push_back(baked->value[point]);
+            if (settings.thickness_colors)
+                thinness.push_back(baked->thinness(point));
+        }
+    }
+
+    task.begin("Writing");
+    const StageTimer timer(analyzer.timings, "write");
+    Remarks remarks = run({document.model(), *mesh, *frames, *vertices, placements, *color_maps, *normal_maps,
+                           recipe.decoding.green, recipe.tangents.own_bitangent, thickness, thinness,
+                           static_cast<Index>(settings.bones), settings.a.engine, settings.outside_images});
+    if (!settings.hidden.empty())
+        remarks.push_back(
+            fmt::format("Hidden objects are included in the export: {}{}.", excerpt(*settings.hidden.begin()),
+                        settings.hidden.size() > 1 ? fmt::format(" and {} more", settings.hidden.size() - 1) : ""));
+    if (recipe.decoding.fault != Fault::none)
+        remarks.push_back(
+            fmt::format("The fault {} is only imitated, and is not in the export. Convert the map to keep its effect.",
+                        name_of(recipe.decoding.fault)));
+    for (const Shared<Textures>& maps : {color_maps, normal_maps})
+        if (const Texture& map = maps->front(); map.origin == Texture::Origin::built_in)
+            remarks.push_back(
+                fmt::format("The built-in map {} has replaced the model's own.", map.binding.source.name));
+    for (const Finding& finding : document.model().repairs)
+        if (finding.severity != Severity::note)
+            remarks.push_back(finding.message);
+    return remarks;
+}
+
+/// Whether the user named this very file, and not just the model that names it.
+bool is_named_by_path(const Texture& map, const std::string& wanted) {
+    std::error_code no_such_file;
+    return std::filesystem::path(wanted).has_parent_path() &&
+           std::filesystem::equivalent(map.binding.source.path, wanted, no_such_file);
+}
+
+/// Only `chosen`, in full.
+Textures with_only(Textures maps, const Texture& chosen, const Task& task) {
+    std::vector<Finding> findings;
+    Texture full = chosen.in_full(findings, task);
+    if (!full.image)
+        throw std::runtime_error(findings.empty() ? chosen.binding.source.name + " cannot be read."
+                                                  : findings[0].message);
+    for (Texture& map : maps) {
+        full.binding = map.binding;
+        map = map.identity() == chosen.identity() ? full : Texture();
+    }
+    return maps;
 }
 
 const Texture& map_to_convert(const Model& model, const Textures& maps, const std::string& wanted) {
     std::map<std::string, const Texture*> by_name;
     for (const Texture& map : maps)
-        if (map.image)
+        if (map.identity() != nullptr)
             by_name.emplace(map.binding.source.name, &map);
     if (by_name.empty())
         throw Error(model.path.string(), "there is no normal map to convert", "Bind one with the normal-map setting");
     if (wanted.empty() && by_name.size() == 1)
         return *by_name.begin()->second;
     const bool has_folder = std::filesystem::path(wanted).has_parent_path();
-    for (const auto& [name, map] : by_name) {
-        std::error_code no_such_file;
-        const std::filesystem::path& path = map->binding.source.path;
-        if (has_folder &&
-            (path.string().ends_with("/" + wanted) || std::filesystem::equivalent(path, wanted, no_such_file)))
+    for (const auto& [name, map] : by_name)
+        if (is_named_by_path(*map, wanted) || (has_folder && map->binding.source.path.string().ends_with("/" + wanted)))
             return *map;
-    }
     if (const auto found = by_name.find(wanted); found != by_name.end())
         return *found->second;
     std::string names;
@@ -63,7 +125,9 @@ mat3 axes_of_object_map(const Model& model, const Texture& map, const ShadedMesh
 } // namespace
 
 Overwrite Destination::overwrite(const Model& model, const Settings& settings) const {
-    Overwrite rule{replace, input_files(model, settings)};
+    Overwrite rule{replace, protected_files(model, settings)};
+    if (!timings_file.empty())
+        rule.other_outputs.push_back(timings_file);
     if (!view_file.empty())
         rule.inputs.push_back(view_file);
     return rule;
@@ -79,46 +143,13 @@ Remarks write_mesh(Document& document, const Settings& settings, const Destinati
     const Overwrite overwrite = to.overwrite(document.model(), settings);
     check_export_format(to.path);
     check_writable(to.path, overwrite);
-    read_inputs(document, settings, task);
-    const Recipe recipe = document.recipe(settings.a, task);
-    const Document::Shaded shaded = document.shaded(settings.a, task);
-    const Shared<Vertices> vertices = document.analyzer.vertices(recipe, task);
-    const Shared<LoadedTextures> color_maps = document.color_maps(settings.texture, task);
-    const std::vector<Placement> placements = document.placements(settings);
+    return with_export_job(document, settings, task,
+                           [&](const ExportJob& job) { return export_model(job, to.path, overwrite, task); });
+}
 
-    std::vector<float> thickness, thinness;
-    if (settings.thickness || settings.thickness_colors || settings.view.mode == Mode::sss ||
-        settings.view.mode == Mode::thickness) {
-        const Shared<Thickness> baked = document.thickness(settings, recipe.diagonal, task);
-        const Shared<Topology> topology = document.analyzer.topology(recipe.diagonal, task);
-        for (const Vertex& vertex : vertices->values) {
-            const Index point = topology->point_of(*shaded.mesh, vertex.corner);
-            thickness.push_back(baked->value[point]);
-            if (settings.thickness_colors)
-                thinness.push_back(baked->thinness(point));
-        }
-    }
-    task.begin("Writing");
-    const StageTimer timer(document.analyzer.timings, "write");
-    Remarks remarks =
-        export_model({document.model(), *shaded.mesh, *shaded.frames, *vertices, placements, color_maps->textures,
-                      shaded.maps->textures, recipe.decoding.green, recipe.tangents.own_bitangent, thickness, thinness,
-                      static_cast<Index>(settings.bones)},
-                     to.path, overwrite, task);
-    if (recipe.decoding.fault != Fault::none)
-        remarks.push_back(
-            fmt::format("The fault {} is only imitated, and is not in the export. Convert the map to keep its effect.",
-                        name_of(recipe.decoding.fault)));
-    for (const Shared<LoadedTextures>& maps : {color_maps, shaded.maps})
-        if (const Texture& map = maps->textures[0]; map.origin == Texture::Origin::built_in)
-            remarks.push_back(
-                fmt::format("The built-in map {} has replaced the model's own.", map.binding.source.name));
-    for (const std::vector<Finding>* findings :
-         {&document.model().repairs, &color_maps->findings, &shaded.maps->findings})
-        for (const Finding& finding : *findings)
-            if (finding.severity != Severity::note)
-                remarks.push_back(finding.message);
-    return remarks;
+Remarks preview_mesh(Document& document, const Settings& settings, const std::string& extension, const Task& task) {
+    return with_export_job(document, settings, task,
+                           [&](const ExportJob& job) { return prepare_export(job, "export" + extension, task).notes; });
 }
 
 Remarks write_spot(Document& document, const Settings& settings, const std::string& finding_id, const Destination& to,
@@ -126,7 +157,7 @@ Remarks write_spot(Document& document, const Settings& settings, const std::stri
     const Overwrite overwrite = to.overwrite(document.model(), settings);
     require_extension(to.path, ".glb");
     check_writable(to.path, overwrite);
-    read_inputs(document, settings, task);
+    document.read_images(settings, task, [] {});
     const Shared<Diagnosis> diagnosis = document.diagnosis(settings, task);
     const auto finding = std::ranges::find(diagnosis->findings, finding_id, &Finding::id);
     if (finding == diagnosis->findings.end())
@@ -134,8 +165,9 @@ Remarks write_spot(Document& document, const Settings& settings, const std::stri
                     "The check command lists those that it has");
     const Recipe recipe = document.recipe(settings.a, task);
     task.begin("Cutting out the spot");
-    const Spot spot = extract_spot(document.analyzer, recipe, document.color_maps(settings.texture, task)->textures,
-                                   document.normal_maps(settings.a.normal_map, task)->textures, *finding, task);
+    Textures maps = document.normal_maps(settings.a.normal_map, task)->textures;
+    const std::set<std::string> withheld = withhold_outside_images(maps, settings);
+    const Spot spot = extract_spot(document.analyzer, recipe, {}, maps, *finding, task);
     Remarks remarks =
         export_model({spot.model, spot.model.mesh, spot.frames, spot.vertices, placements_of(spot.model.mesh),
                       spot.color_maps, spot.normal_maps, recipe.decoding.green, recipe.tangents.own_bitangent},
@@ -143,6 +175,12 @@ Remarks write_spot(Document& document, const Settings& settings, const std::stri
     remarks.push_back(fmt::format("The spot has {} of the model's {} triangles.",
                                   with_commas(spot.model.mesh.face_count()),
                                   with_commas(document.model().mesh.face_count())));
+    if (spot.texel_share > 0)
+        remarks.push_back(fmt::format("It holds {:.3g}% of the texels of {}{}.", 100 * spot.texel_share,
+                                      excerpt(finding->map),
+                                      spot.texel_share > 0.5F ? ", which is most of the image" : ""));
+    if (withheld.contains(finding->map))
+        remarks.push_back(outside_images_sentence({finding->map}));
     if (!spot.shows_finding)
         remarks.emplace_back("It shows the place, but checking it alone does not give the same finding.");
     return remarks;
@@ -153,23 +191,40 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     const Overwrite overwrite = to.overwrite(model, settings);
     require_extension(to.path, ".png");
     check_writable(to.path, overwrite);
-    read_inputs(document, settings, task);
-    const Document::Shaded source = document.shaded(settings.a, task);
-    const Texture& map = map_to_convert(model, source.maps->textures, settings.convert_map);
+    Analyzer& analyzer = document.analyzer;
+    const Textures maps = [&] {
+        const StageTimer timer(analyzer.timings, "images");
+        const Shared<LoadedTextures> all = document.normal_maps(settings.a.normal_map, task);
+        const Texture& chosen = map_to_convert(model, all->textures, settings.convert_map);
+        if (chosen.binding.source.is_outside && !settings.outside_images &&
+            !is_named_by_path(chosen, settings.convert_map))
+            throw Error(chosen.binding.source.name, "the image lies outside the model's folder",
+                        "Pass --outside-images on to convert it all the same");
+        return with_only(all->textures, chosen, task);
+    }();
+    const Texture& map = *std::ranges::find_if(maps, [](const Texture& each) { return each.image != nullptr; });
+    const Recipe from = document.recipe(settings.a, task);
     const bool object_space =
-        settings.object_space || document.diagnosis(settings, task)->is_in_object_space(map.binding.source.name);
-    const Pipeline b = settings.b.value_or(settings.a);
-    const Document::Shaded target = document.shaded(b, task);
+        settings.object_space || diagnose(analyzer, from, maps, {}, task).is_in_object_space(map.binding.source.name);
+    Pipeline b = settings.b.value_or(settings.a);
+    if (!b.green && b.engine != settings.a.engine) // For that engine, the new map is a loose one.
+        b.green = expected_green(b.engine, false);
+    const Recipe into = document.recipe(b, task);
+    const std::array meshes{analyzer.mesh(from.diagonal), analyzer.mesh(into.diagonal)};
+    const std::array frames{analyzer.frames(from, task), analyzer.frames(into, task)};
+    const ShadedMesh source{*meshes[0], *frames[0], maps, from.decoding},
+        target{*meshes[1], *frames[1], maps, into.decoding};
 
     task.begin("Converting");
     const StageTimer timer(document.analyzer.timings, "convert");
     const int bits = settings.bits == Depth::source ? map.image->bits : settings.bits == Depth::eight ? 8 : 16;
     Remarks remarks{fmt::format("Converted {} from {} to {}.", map.binding.source.name,
-                                object_space ? "object space" : describe(settings.a, document.recipe(settings.a, task)),
-                                describe(b, document.recipe(b, task)))};
-    const mat3 axes = object_space ? axes_of_object_map(model, map, source.view(), remarks) : mat3(1);
-    const Conversion conversion =
-        convert_normal_map(*map.image, source.view(), target.view(), {object_space, axes, bits}, task);
+                                object_space ? "object space" : describe(settings.a, from), describe(b, into))};
+    if (model.gltf && b.normal_map.empty() && into.decoding.green == Green::down)
+        remarks.emplace_back(
+            "The new map is green down, so import it by itself. In a glTF, every engine expects green up.");
+    const mat3 axes = object_space ? axes_of_object_map(model, map, source, remarks) : mat3(1);
+    const Conversion conversion = convert_normal_map(*map.image, source, target, {object_space, axes, bits}, task);
     if (conversion.covered_texels == 0)
         throw Error(model.path.string(), "no face that uses the map covers any of it", "Unwrap the model first");
     write_file(to.path, encode_png(conversion.image), overwrite);

@@ -13,12 +13,16 @@ struct Destination {
     std::filesystem::path path;
     bool replace = false;
     std::filesystem::path view_file{}; ///< The one that the settings came from, which is an input too.
+    std::filesystem::path timings_file{};
 
     Overwrite overwrite(const Model& model, const Settings& settings) const;
 };
 
 /// The mesh under pipeline A.
 Remarks write_mesh(Document& document, const Settings& settings, const Destination& to, const Task& task);
+
+/// What `write_mesh` would say of a file with this extension. It writes nothing.
+Remarks preview_mesh(Document& document, const Settings& settings, const std::string& extension, const Task& task);
 
 /// Only the faces and texels around a finding.
 Remarks write_spot(Document& document, const Settings& settings, const std::string& finding_id, const Destination& to,

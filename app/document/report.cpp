@@ -18,8 +18,11 @@ double tidy(float value) {
     return std::strtod(fmt::to_string(value + 0.0F).c_str(), nullptr);
 }
 
-Json json_of(vec3 v) {
-    return {tidy(v.x), tidy(v.y), tidy(v.z)};
+/// A corner of the box. Only a far box needs more digits than a float has.
+Json json_of(dvec3 v, const Box<double>& box) {
+    return local_origin(box) == dvec3(0) || glm::distance(v, dvec3(vec3(v))) < 1e-6 * box.radius()
+               ? Json{tidy(float(v.x)), tidy(float(v.y)), tidy(float(v.z))}
+               : Json{v.x, v.y, v.z};
 }
 
 void add_counts(Json& json, const Report::Counts& counts) {
@@ -129,14 +132,14 @@ Report make_report(Document& document, const Settings& settings, const Task& tas
 }
 
 std::string as_json(const Report& report) {
-    const Bounds& bounds = report.extent.bounds;
+    const Box<double>& bounds = report.extent.bounds;
     Json json{{"file", report.file},
               {"format", report.format},
               {"objects", report.objects},
               {"positions", report.a.ledger[0]},
               {"triangles", report.triangles},
               {"area", report.extent.area},
-              {"bounds", {{"min", json_of(bounds.min)}, {"max", json_of(bounds.max)}}}};
+              {"bounds", {{"min", json_of(bounds.min, bounds)}, {"max", json_of(bounds.max, bounds)}}}};
     add_counts(json, report.a);
     json["charts"] = report.charts;
     if (report.b)

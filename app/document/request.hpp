@@ -27,7 +27,7 @@ struct Request {
     std::string fail_on = "error";
     std::vector<std::string> ignore{};
 
-    Destination destination() const { return {output, force, from}; }
+    Destination destination() const { return {output, force, from, timings}; }
 };
 
 /// Where a command's words go.
@@ -44,12 +44,15 @@ struct Start {
     std::filesystem::path model;
     Settings settings;
     std::optional<Reopened> reopened;
+    Remarks remarks{};
 };
 /// Throws `Error` for a bad setting, or a saved view whose inputs cannot be found.
 Start start_of(const Request& request);
 
-/// Loads the model. Throws `Error` or `Cancelled`.
-std::unique_ptr<Document> open_document(const Start& start, const Task& task);
+/// Loads the model, and switches on the view's `outside_images` if that lets nothing more out. Throws `Error` or
+/// `Cancelled`.
+std::unique_ptr<Document> open_document(Start& start, Purpose purpose, const Task& task,
+                                        std::shared_ptr<FileFinder> finder = {});
 
 /// Throws now if the timings cannot be written later.
 void check_timings_writable(const Request& request, std::vector<std::filesystem::path> inputs);

@@ -1,5 +1,7 @@
 #include "app/document/scene.hpp"
 
+#include <fmt/format.h>
+
 namespace tbn {
 namespace {
 
@@ -98,6 +100,9 @@ Scene with_variants(Document& document, const Settings& settings, bool with_b, c
             document.analyzer.edges(settings.a.diagonal, task);
     });
     scene.a = make_variant(document, settings, settings.a, task);
+    scene.reduced_side = document.normal_maps(settings.a.normal_map, task)->reduced_side;
+    if (!scene.reduced_side)
+        scene.reduced_side = document.color_maps(settings.texture, task)->reduced_side;
     if (with_b)
         scene.b = make_variant(document, settings, pipeline_b(settings, scene.a.recipe.preset), task);
     for (const Pipeline& pipeline : tile_pipelines(settings.compare, scene.a))
@@ -171,6 +176,27 @@ void build_scene_in_stages(Document& document, const Settings& settings, Shared<
     scene.a_costs = rule_costs(document, scene.a, task);
     scene.b_costs = scene.b ? rule_costs(document, *scene.b, task) : RuleCosts();
     publish(scene);
+}
+
+std::string reduction_sentence(const Scene& scene) {
+    return scene.reduced_side ? fmt::format("To fit in memory, large maps are drawn at {} pixels a side. Findings and "
+                                            "exports use them in full.",
+                                            *scene.reduced_side)
+                              : "";
+}
+
+std::pair<Scene, std::set<std::string>> without_outside_images(Scene scene, const Settings& settings) {
+    std::set<std::string> names;
+    each_variant(scene, [&](Variant& variant) {
+        for (Shared<Textures>* maps : {&variant.pane.color_maps, &variant.pane.normal_maps}) {
+            Textures kept = **maps;
+            if (const std::set<std::string> taken = withhold_outside_images(kept, settings); !taken.empty()) {
+                *maps = std::make_shared<const Textures>(std::move(kept));
+                names.insert(taken.begin(), taken.end());
+            }
+        }
+    });
+    return {std::move(scene), std::move(names)};
 }
 
 bool need_same_scene(const Settings& a, const Settings& b) {

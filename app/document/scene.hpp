@@ -32,8 +32,12 @@ struct Scene {
     Shared<Diagnosis> diagnosis{};
     Shared<RayCaster> rays{};
     RuleCosts a_costs{}, b_costs{};
-    bool is_settled = false; ///< In the window: at most the costs are still to come.
+    std::optional<int> reduced_side{}; ///< As in `LoadedTextures`.
+    bool is_settled = false;           ///< In the window: at most the costs are still to come.
 };
+
+/// Says that the maps are drawn smaller than they are, or is empty.
+std::string reduction_sentence(const Scene& scene);
 
 /// Only what the picture shows.
 Scene build_scene(Document& document, const Settings& settings, const Task& task);
@@ -45,6 +49,9 @@ Scene first_scene(Document& document, const Settings& settings, const Task& task
 /// draw. Until its own stage is done, each later part is that of `previous`, so that nothing flickers.
 void build_scene_in_stages(Document& document, const Settings& settings, Shared<Scene> previous, const Task& task,
                            const std::function<void(const Scene&)>& publish);
+
+/// The scene as a screenshot may show it, and the names of the images that were taken out for that.
+std::pair<Scene, std::set<std::string>> without_outside_images(Scene scene, const Settings& settings);
 
 /// Whether two settings need the same scene, as when only the camera differs.
 bool need_same_scene(const Settings& a, const Settings& b);

@@ -226,7 +226,8 @@ void draw_caption(Image& image, const Scene& scene, const Settings& settings, fl
     const auto details = [](const Variant& variant) {
         Pipeline shown = variant.pipeline;
         shown.shader = variant.recipe.decoding.rule;
-        return fmt::format("{}{}, {}", describe(shown, variant.recipe), shown.green == Green::up ? ", green up" : "",
+        return fmt::format("{}{}, {}", describe(shown, variant.recipe),
+                           variant.recipe.decoding.green == Green::up ? ", green up" : "",
                            map_names(*variant.pane.normal_maps));
     };
     const std::string pipelines =

@@ -200,7 +200,8 @@ void frame_selection(View& view, const Scene& scene, const Selection& selection,
         const vec3 center = selection.kind == Kind::vertex ? pane.position(selection.corner, space) : bounds.center();
         return radius < all.radius ? std::optional(Sphere{center, radius}) : std::nullopt;
     };
-    view.focus = around(Space::model, pane.layout->sphere);
+    if (const std::optional<Sphere> focus = around(Space::model, pane.layout->sphere))
+        view.focus = pane.layout->in_world(*focus);
     if (pane.mesh->uvs.has(3 * faces[0]))
         view.uv_focus = around(Space::uv, pane.layout->uv_sphere);
     if (face_it) {
@@ -214,7 +215,7 @@ void frame_selection(View& view, const Scene& scene, const Selection& selection,
 
 void frame_object(View& view, const Scene& scene, const std::string& name) {
     const Pane& pane = scene.a.pane;
-    Bounds bounds;
+    Box<double> bounds;
     const auto add = [&](const auto& runs) {
         for (const auto& run : runs)
             if (run.name == name)
@@ -225,7 +226,8 @@ void frame_object(View& view, const Scene& scene, const std::string& name) {
     add(scene.model->parts);
     if (bounds.empty())
         return;
-    view.focus = Sphere{bounds.center(), std::max(bounds.radius(), 1e-5F * pane.layout->sphere.radius)};
+    view.focus = pane.layout->in_world(
+        {bounds.center(), std::max(static_cast<float>(bounds.radius()), 1e-5F * pane.layout->sphere.radius)});
     view.camera.distance = 1;
 }
 

@@ -32,12 +32,39 @@ fs::path locate(const std::string& name, const Reopened& reopened, FileFinder& f
     return found.empty() ? fs::path() : found[0];
 }
 
+bool has_hash_of(const SavedView& view, const fs::path& file) {
+    const std::string hash = hash_of_file(file);
+    return !hash.empty() && std::ranges::count(view.inputs, hash, &Input::hash) > 0;
+}
+
+/// A view can name any file. It gets the model's own images and those that the user named, and otherwise only the very
+/// images that it was saved with, from beside it or from the recent files themselves.
+bool may_use(const Reopened& reopened, const fs::path& image) {
+    std::error_code ignored;
+    const auto is_image = [&](const fs::path& file) { return fs::equivalent(file, image, ignored); };
+    if ((!reopened.model.empty() && is_with_model(image, reopened.model.parent_path())) ||
+        std::ranges::any_of(reopened.named, is_image))
+        return true;
+    return (is_with_model(image, reopened.view_file.parent_path()) || std::ranges::any_of(reopened.recent, is_image)) &&
+           has_hash_of(reopened.view, image);
+}
+
 } // namespace
 
-Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model, std::span<const fs::path> known) {
-    Reopened out{std::move(view), model, {}, {}, {view_file.parent_path()}};
-    for (const fs::path& file : known)
-        out.folders.push_back(file.parent_path());
+Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model, std::span<const fs::path> recent,
+                std::span<const fs::path> named) {
+    Reopened out{std::move(view),
+                 model,
+                 {},
+                 {},
+                 {},
+                 {view_file.parent_path()},
+                 view_file,
+                 {recent.begin(), recent.end()},
+                 {named.begin(), named.end()}};
+    for (const std::span<const fs::path> files : {named, recent})
+        for (const fs::path& file : files)
+            out.folders.push_back(file.parent_path());
     FileFinder finder;
     if (out.model.empty())
         out.model = locate(out.view.inputs[0].name, out, finder);
@@ -48,26 +75,39 @@ Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model
         out.folders.insert(out.folders.begin(), out.model.parent_path());
 
     out.settings = out.view.settings;
+    out.settings.outside_images = false;
     auto hash = out.view.image_hashes.begin();
     each_image_file(out.settings, [&](std::string& path) {
-        if (const fs::path found = locate(path, out, finder, hash == out.view.image_hashes.end() ? "" : *hash++);
-            found.empty())
-            out.missing_images.push_back(path);
-        else
+        const fs::path found = locate(path, out, finder, hash == out.view.image_hashes.end() ? "" : *hash++);
+        if (!found.empty() && may_use(out, found)) {
             path = found.string();
+            return;
+        }
+        out.missing_images.push_back(path);
+        if (!found.empty())
+            out.outside_images[path] = found;
     });
     return out;
 }
 
 void find_missing_images(Model& model, const Reopened& reopened) {
     FileFinder finder;
-    for (Material& material : model.materials)
-        for (std::optional<MapBinding>* map : {&material.color_map, &material.normal_map}) {
-            // Only those that the view's author had.
-            if (*map && !(*map)->source.found() &&
-                std::ranges::count(reopened.view.inputs, (*map)->source.name, &Input::name) > 0)
-                (*map)->source.path = locate((*map)->source.name, reopened, finder);
+    std::map<std::string, ImageSource> known;
+    each_image(model, [&](ImageSource& image) {
+        // Only those that the view's author had.
+        if ((image.found() && !image.is_outside) ||
+            std::ranges::count(reopened.view.inputs, image.name, &Input::name) == 0)
+            return;
+        const auto [entry, is_new] = known.try_emplace(image.key().second, image);
+        ImageSource& source = entry->second;
+        if (is_new && source.found()) {
+            source.is_outside = !has_hash_of(reopened.view, source.path);
+        } else if (is_new) {
+            source.path = locate(source.name, reopened, finder);
+            source.is_outside = source.found() && !may_use(reopened, source.path);
         }
+        image = source;
+    });
 }
 
 std::vector<std::string> changed_inputs(const SavedView& view, std::span<const Input> now) {

@@ -36,6 +36,20 @@ std::string text_of(const nlohmann::json& value) {
                                : value.get<std::string>();
 }
 
+/// In format 1 no engine rebuilt blue or split materials, and any text passed for the id of a finding.
+void upgrade_from_format_1(Assignments& settings) {
+    for (const std::string prefix : {"", "b-"})
+        if (settings.contains(prefix + "engine")) {
+            settings.try_emplace(prefix + "blue", Texts{"read"});
+            settings.try_emplace(prefix + "split-materials", Texts{"off"});
+        }
+    std::erase_if(settings, [](const auto& entry) {
+        const auto& [name, values] = entry;
+        return name == "select" && values.size() == 1 && values[0].starts_with("finding:") &&
+               std::ranges::count(finding_ids(), values[0].substr(8)) == 0;
+    });
+}
+
 SavedView view_from(const nlohmann::json& json, const std::string& name) {
     const nlohmann::json& version = json.at(marker);
     if (!version.is_number_unsigned() || version == 0)
@@ -51,6 +65,8 @@ SavedView view_from(const nlohmann::json& json, const std::string& name) {
         for (const nlohmann::json& item : value) // One value iterates as itself.
             texts.push_back(text_of(item));
     }
+    if (version == 1)
+        upgrade_from_format_1(assignments);
     SavedView view{with_assignments({}, assignments, name), {}, json.value("renderer", "")};
     for (const nlohmann::json& input : json.at("inputs"))
         view.inputs.push_back({name_only(input.at("name").get<std::string>()), input.value("hash", "")});

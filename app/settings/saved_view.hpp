@@ -13,7 +13,7 @@ struct Input {
 };
 
 struct SavedView {
-    static constexpr int version = 1;
+    static constexpr int version = 2;
 
     Settings settings{};         ///< Image files are named without their folders.
     std::vector<Input> inputs{}; ///< The model first.

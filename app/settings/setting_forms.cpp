@@ -23,6 +23,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+/// There must be names.
+const std::string& closest(std::string_view text, std::span<const std::string> names) {
+    const std::string typed = lowercase(text.substr(0, 64));
+    return *std::ranges::min_element(names, {}, [&](const std::string& name) { return edit_distance(typed, name); });
+}
+
 [[noreturn]] void expected(std::string_view what) {
     throw BadValue(fmt::format("Expected {}", what));
 }
@@ -65,11 +71,20 @@ constexpr std::array<std::pair<std::string_view, Camera>, 7> named_cameras{{{"th
 } // namespace
 
 std::string nearest_name(std::string_view text, std::span<const std::string> names) {
-    const std::string typed = lowercase(text.substr(0, 64));
-    const auto distance = [&](const std::string& name) { return edit_distance(typed, name); };
-    const auto nearest = std::ranges::min_element(names, {}, distance);
-    const bool is_close = nearest != names.end() && distance(*nearest) <= nearest->size() / 2;
-    return is_close ? fmt::format("The nearest is {}", *nearest) : "";
+    if (names.empty())
+        return "";
+    const std::string& nearest = closest(text, names);
+    return edit_distance(lowercase(text.substr(0, 64)), nearest) <= nearest.size() / 2 ? "The nearest is " + nearest
+                                                                                       : "";
+}
+
+void require_finding_id(std::string_view id) {
+    if (std::ranges::count(finding_ids(), id) > 0)
+        return;
+    std::vector<std::string> holding;
+    std::ranges::copy_if(finding_ids(), std::back_inserter(holding),
+                         [&](const std::string& known) { return known.find(id) != std::string::npos; });
+    expected("the id of a finding. The nearest is " + closest(id, holding.empty() ? finding_ids() : holding));
 }
 
 std::vector<std::string_view> split_at_commas(std::string_view text) {
@@ -154,6 +169,19 @@ Form<std::string> name() {
             [](const std::string& value) { return value; }};
 }
 
+Form<std::string> encoding() {
+    const auto parse = [](std::string_view text) {
+        if (!is_known_encoding(std::string(text)))
+            expected("a code page as ICU calls it, such as windows-1252 or Shift_JIS");
+        return std::string(text == "UTF-8" ? "" : text);
+    };
+    return {{Control::text,
+             "NAME",
+             {"UTF-8", "windows-1252", "windows-1251", "windows-1250", "Shift_JIS", "GBK", "windows-949", "Big5"}},
+            parse,
+            [](const std::string& value) { return value.empty() ? "UTF-8" : value; }};
+}
+
 Form<vec3> color() {
     const auto parse = [](std::string_view text) {
         const std::vector<float> n = parse_numbers(text, 3, 3, "R,G,B, each from 0 to 1");
@@ -204,10 +232,13 @@ Form<std::optional<Sphere>> focus() {
         const std::vector<float> n = parse_numbers(text, 4, 4, "all, or X,Y,Z,RADIUS");
         if (n[3] <= 0)
             expected("a radius above 0");
-        return Sphere{{n[0], n[1], n[2]}, n[3]};
+        const auto exact = [parts = split_at_commas(text)](std::size_t i) {
+            return read_number<double>(parts[i]).value_or(0);
+        };
+        return Sphere{{exact(0), exact(1), exact(2)}, n[3]};
     };
     const auto format = [](const std::optional<Sphere>& s) {
-        return s ? joined({s->center.x, s->center.y, s->center.z, s->radius}) : "all";
+        return s ? fmt::format("{},{},{},{}", s->center.x, s->center.y, s->center.z, s->radius) : "all";
     };
     return {{Control::text, "all|X,Y,Z,RADIUS", {"all"}}, parse, format};
 }
@@ -236,7 +267,7 @@ Form<Selection> selection() {
         if (selection.kind == Kind::ledger)
             selection.row = choice<Split>().parse(rest);
         if (selection.kind == Kind::finding)
-            selection.finding = rest;
+            require_finding_id(selection.finding = rest);
         if (selection.is_element()) {
             const std::size_t dot = rest.find('.');
             const std::optional<Index> face = read_number<Index>(rest.substr(0, dot));

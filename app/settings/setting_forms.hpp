@@ -34,6 +34,9 @@ struct Form {
 /// "The nearest is X" if one of the names is close, else nothing.
 std::string nearest_name(std::string_view text, std::span<const std::string> names);
 
+/// Throws `BadValue` unless a finding can have this id.
+void require_finding_id(std::string_view id);
+
 /// Comma-separated finite numbers, between `least` and `most` of them.
 std::vector<float> parse_numbers(std::string_view text, std::size_t least, std::size_t most, std::string_view syntax);
 std::vector<std::string_view> split_at_commas(std::string_view text);
@@ -48,6 +51,8 @@ Form<int> integer(int min, int max);
 /// "auto" for the model's own, which is held as an empty text.
 Form<std::string> image(std::span<const std::string_view> built_in);
 Form<std::string> name();
+/// "UTF-8" is held as an empty text.
+Form<std::string> encoding();
 Form<vec3> color();
 Form<Camera> camera();
 Form<vec2> light();
@@ -70,14 +75,15 @@ Form<Flags<Enum>> flags() {
             [format = by_bits.format](const Flags<Enum>& value) { return format(value.bits); }};
 }
 
-/// Adds the value "preset", for no override.
+/// Adds a value for no override.
 template <class T>
-Form<std::optional<T>> or_preset(const Form<T>& inner) {
+Form<std::optional<T>> or_unset(const Form<T>& inner, const std::string& word) {
     Shape shape = inner.shape;
-    shape.choices.insert(shape.choices.begin(), "preset");
-    shape.syntax = "preset|" + shape.syntax;
-    return {shape, [inner](std::string_view text) { return text == "preset" ? std::optional<T>() : inner.parse(text); },
-            [inner](const std::optional<T>& value) { return value ? inner.format(*value) : "preset"; }};
+    shape.choices.insert(shape.choices.begin(), word);
+    shape.syntax = word + "|" + shape.syntax;
+    return {shape,
+            [inner, word](std::string_view text) { return text == word ? std::optional<T>() : inner.parse(text); },
+            [inner, word](const std::optional<T>& value) { return value ? inner.format(*value) : word; }};
 }
 
 } // namespace form

@@ -76,14 +76,16 @@ struct Rows {
 
 void add_pipeline(Rows& rows) {
     using namespace form;
-    const auto rule = or_preset(toggle());
+    const auto rule = or_unset(toggle(), "preset");
     rows.add(&Pipeline::engine, choice<Engine>(),
-             {"engine", "Engine", "Sets the tangents, the shader rule and green as this engine has them."},
+             {"engine", "Engine",
+              "Treats the file as this engine does. godot is Godot since mid-2026, and godot-mikktspace is Godot "
+              "before then."},
              with_engine);
     rows.add(&Pipeline::tangents, choice<Preset>(),
              {"tangents", "Tangents",
               "A preset for the weighting and the split rules. auto is the file's own tangents if it has them, else "
-              "mikktspace if a normal map file is bound, else crytek."},
+              "the engine's, else mikktspace if a normal map file is bound, else crytek."},
              with_preset);
     rows.add(&Pipeline::split_smoothing, rule,
              {"split-smoothing", "Split hard edges",
@@ -112,17 +114,25 @@ void add_pipeline(Rows& rows) {
             if (b_follows)
                 settings.b->normal_map = settings.a.normal_map;
         };
-    rows.add(&Pipeline::green, choice<Green>(),
+    rows.add(&Pipeline::green, or_unset(choice<Green>(), "auto"),
              {"green", "Green",
-              "Which way the map's green channel points: up for OpenGL-style maps, down for DirectX-style ones."});
+              "Which way the map's green channel points: up for OpenGL-style maps, down for DirectX-style ones. auto "
+              "is up, except under Unreal for a map that no glTF binds."});
     rows.add(&Pipeline::shader, choice<ShaderRule>(),
              {"shader", "Shader rule",
               "How the shader builds T, B and N inside a triangle. auto is vertex where the bitangent is the frame's "
               "own, as in crytek, and otherwise pixel."});
     rows.add(&Pipeline::fault, choice<Fault>(),
              {"fault", "Imitate fault", "Imitates a common shader bug, to compare with what your engine shows."});
-    rows.add(&Pipeline::weighting, or_preset(choice<Weighting>()),
+    rows.add(&Pipeline::weighting, or_unset(choice<Weighting>(), "preset"),
              {"weighting", "Weighting", "How much each face counts toward the tangent of a vertex."});
+    rows.add(&Pipeline::blue, choice<Blue>(),
+             {"blue", "Blue",
+              "Whether the shader reads Z from the map's blue channel, or rebuilds it from red and green as Unity, "
+              "Unreal and Godot do."});
+    rows.add(&Pipeline::split_materials, toggle(),
+             {"split-materials", "Tangents per material",
+              "Computes tangents for each material's faces alone, as Godot does."});
     rows.add(&Pipeline::rotation_angle, number(0, 180, "DEGREES"),
              {"rotation-angle", "Rotation limit", "How far the UV axes may turn before the rotation rule splits."});
     rows.add(&Pipeline::normals, choice<NormalSource>(),
@@ -196,6 +206,14 @@ std::vector<Setting> make_table() {
     rows.add(&Settings::up, choice<UpAxis>(),
              {"up", "Up axis",
               "The file's up axis. auto is Z for ASE and blender-mesh JSON, else Y. Inside and on export, Y is up."});
+    rows.add(&Settings::encoding, encoding(),
+             {"encoding", "Encoding",
+              "The code page of the names in an OBJ, MTL, ASE or blender-mesh JSON file, as ICU calls it, such as "
+              "windows-1252."});
+    rows.add(&Settings::outside_images, toggle(),
+             {"outside-images", "Outside images",
+              "Lets screenshots and exports hold images from outside the model's own folders. A model from someone "
+              "else could name any of your files."});
     add_view(rows);
 
     rows.group = Group::objects;

@@ -37,6 +37,7 @@ Pipeline in_force(Pipeline pipeline, const Recipe& recipe) {
         pipeline.*rule.override = rule.in_force(recipe);
     pipeline.weighting = recipe.tangents.weighting;
     pipeline.shader = recipe.decoding.rule;
+    pipeline.green = recipe.decoding.green;
     return pipeline;
 }
 
@@ -55,6 +56,7 @@ std::string describe(const Pipeline& pipeline, const Recipe& recipe) {
         tangents.rotation_angle);
     add(recipe.normals.crease_angle != plain.normals.crease_angle, "crease {:.4g}°", recipe.normals.crease_angle);
     add(pipeline.normals != NormalSource::automatic, "{} normals", name_of(pipeline.normals));
+    add(tangents.split_materials && !tangents.stored, "per material");
     add(recipe.diagonal != Diagonal::first, "{} diagonal", name_of(recipe.diagonal));
     add(pipeline.shader != ShaderRule::automatic, "{} shader", name_of(recipe.decoding.rule));
     add(recipe.decoding.green == Green::down, "green down");

@@ -43,6 +43,8 @@ struct Settings {
     Pipeline a{};
     std::optional<Pipeline> b{}; ///< Empty until something of B is set.
     UpAxis up = UpAxis::automatic;
+    std::string encoding{};
+    bool outside_images = false;
 
     View view{};
     std::string texture{}; ///< As `Pipeline::normal_map`.
@@ -67,6 +69,12 @@ struct Settings {
 
     bool operator==(const Settings&) const = default;
 };
+
+inline LoadOptions load_options(const Settings& settings) {
+    LoadOptions options(settings.up);
+    options.encoding = settings.encoding;
+    return options;
+}
 
 inline bool compares_with_b(Compare compare) {
     return compare == Compare::side || compare == Compare::wipe || compare == Compare::diff;

@@ -77,7 +77,7 @@ struct Browser : std::enable_shared_from_this<Browser> {
             };
             inbox.send(show, task.stop);
         };
-        ui.lister.replace(job, [](const std::string&) {});
+        ui.dialog_worker.replace(job, [](const std::string&) {});
     }
 
     /// Returns whether the question is answered.

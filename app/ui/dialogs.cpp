@@ -60,6 +60,14 @@ Settings without_check_maps(Document& document, Settings settings, const Task& t
     return settings;
 }
 
+/// Only for a model that has such images.
+void outside_images_widget(Ui& ui) {
+    bool has_outside = false;
+    each_image(*ui.viewer.scene()->model, [&](const ImageSource& image) { has_outside |= image.is_outside; });
+    if (has_outside)
+        setting_widget(ui, "outside-images");
+}
+
 /// Returns whether there is a map to convert.
 bool map_choice(Ui& ui) {
     std::set<std::string> names;
@@ -89,6 +97,7 @@ void conversion_dialog(Ui& ui, std::string title, std::function<void(Ui&)> draw_
     const auto draw = [draw_options = std::move(draw_options), convert = std::move(convert)](Ui& in) {
         const bool has_map = map_choice(in);
         draw_options(in);
+        outside_images_widget(in);
         ImGui::BeginDisabled(!has_map);
         const bool goes_on =
             main_button(in, "Save as…", "Asks where to write the new map. The old one is kept.") && has_map;
@@ -98,6 +107,37 @@ void conversion_dialog(Ui& ui, std::string title, std::function<void(Ui&)> draw_
         return !cancel_button(in) && !goes_on;
     };
     ui.dialogs.push_back({std::move(title), 440, draw});
+}
+
+/// What an export would lose and change, worked out in the background whenever the dialog's choices change.
+struct ExportPreview {
+    std::tuple<std::string, Settings, Shared<Model>> asked;
+    std::optional<Remarks> remarks;
+};
+
+void draw_export_preview(Ui& ui, const std::shared_ptr<ExportPreview>& preview, const std::string& extension) {
+    const std::tuple asked(extension, seen_as(ui.viewer.settings, {}), ui.viewer.scene()->model);
+    if (std::exchange(preview->asked, asked) != asked) {
+        preview->remarks.reset();
+        const auto job = [&inbox = ui.viewer.inbox, preview, asked](const Task& task) {
+            const auto& [its_extension, settings, model] = asked;
+            Document document(model, Purpose::write);
+            inbox.send([preview, remarks = preview_mesh(document, without_check_maps(document, settings, task),
+                                                        its_extension, task)] { preview->remarks = remarks; },
+                       task.stop);
+        };
+        ui.dialog_worker.replace(job, [preview](const std::string& message) { preview->remarks = {message}; });
+    }
+    ImGui::BeginChild("losses", {0, 7.5F * ImGui::GetTextLineHeightWithSpacing()}, true);
+    if (!preview->remarks)
+        paragraph(ui, "Working out what this model would lose…", colors::quiet);
+    else if (preview->remarks->empty())
+        paragraph(ui, "This model loses nothing, and every image keeps its pixels.", colors::quiet);
+    for (const std::string& sentence : preview->remarks.value_or(Remarks())) {
+        paragraph(ui, sentence);
+        annotate(ui, "export-remark:" + sentence, {});
+    }
+    ImGui::EndChild();
 }
 
 void order_screenshot(Ui& ui, ScreenshotOrder order, bool with_panels) {
@@ -131,10 +171,8 @@ void locate_missing_input(Ui& ui) {
         if (in.viewer.missing_input() != name) // It was dropped on the window.
             return false;
         const bool is_image = has_image_extension(name);
-        paragraph(in,
-                  fmt::format(
-                      "The view needs {}, which is not beside it or among your recent files. Drop it here, or find it.",
-                      name));
+        paragraph(
+            in, fmt::format("The view needs {}, which is not beside it or its model. Drop it here, or find it.", name));
         if (main_button(in, "Find it…", "Opens the file browser.")) {
             ask_for_file(in, {.title = "Find the missing file",
                               .accepts = is_image ? has_image_extension : has_model_extension,
@@ -161,6 +199,7 @@ void screenshot_dialog(Ui& ui) {
         ImGui::BeginDisabled(with_panels);
         group_widgets(in, Group::screenshot);
         ImGui::EndDisabled();
+        outside_images_widget(in);
         using To = ScreenshotOrder::To;
         const bool saves = main_button(in, "Save", "Saves it under a new name in " + screenshot_folder().string());
         ImGui::SameLine();
@@ -182,12 +221,11 @@ void screenshot_dialog(Ui& ui) {
 }
 
 void export_dialog(Ui& ui) {
-    const auto draw = [format = std::size_t{0}](Ui& in) mutable {
+    const auto draw = [format = std::size_t{0}, preview = std::make_shared<ExportPreview>()](Ui& in) mutable {
         constexpr std::array<std::array<const char*, 3>, 3> formats{
-            {{".glb", "glTF", "Holds everything: tangents, materials, images, bones and thickness."},
-             {".obj", "OBJ", "Holds normals, UVs and materials. It cannot hold tangents, bones or thickness."},
-             {".json", "blender-mesh",
-              "Holds normals, UVs, materials and bone weights. It cannot hold tangents or thickness."}}};
+            {{".glb", "glTF", "One file, with tangents and images. A glTF keeps all but its frames as they are."},
+             {".obj", "OBJ", "With its materials and images beside it."},
+             {".json", "blender-mesh", "With its images beside it."}}};
         paragraph(in, "Writes every object as placed, under pipeline A: " + in.viewer.scene()->a.label +
                           ". Built-in maps are left out.");
         for (std::size_t i = 0; i < formats.size(); ++i) {
@@ -196,9 +234,11 @@ void export_dialog(Ui& ui) {
             ImGui::SameLine();
         }
         ImGui::NewLine();
-        paragraph(in, formats[format][2], colors::quiet);
+
         setting_widget(in, "thickness");
         group_widgets(in, Group::export_mesh);
+        outside_images_widget(in);
+        draw_export_preview(in, preview, formats[format][0]);
         const bool goes_on = main_button(in, "Save as…", "Asks where to write it.");
         if (goes_on)
             ask_where(
@@ -210,9 +250,12 @@ void export_dialog(Ui& ui) {
                     });
                 },
                 {}, true);
-        return !cancel_button(in) && !goes_on;
+        const bool cancels = cancel_button(in);
+        if (cancels)
+            in.dialog_worker.cancel();
+        return !cancels && !goes_on;
     };
-    ui.dialogs.push_back({"Export", 440, draw});
+    ui.dialogs.push_back({"Export", 480, draw, [](Ui& in) { in.dialog_worker.cancel(); }});
 }
 
 void export_spot(Ui& ui, const std::string& finding_id) {
@@ -254,12 +297,19 @@ void repair_map(Ui& ui, const Pipeline& baked_for) {
             Remarks remarks = with_saved(write_converted_map(document, settings, to, task), to);
             // A chosen file serves all materials, which is right only if they shared the old one.
             const Shared<LoadedTextures> maps = document.normal_maps(baked_for.normal_map, task);
-            if (std::ranges::all_of(maps->textures,
-                                    [&](const Texture& map) { return map.image == maps->textures[0].image; })) {
+            if (std::ranges::all_of(maps->textures, [&](const Texture& map) {
+                    return map.identity() == maps->textures[0].identity();
+                })) {
                 remarks.emplace_back("The new map is shown. Put it in the old one's place to keep it.");
-                viewer.inbox.send([&viewer, to, model = document.model().path] {
-                    if (viewer.scene()->model->path == model)
-                        viewer.settings.a.normal_map = to.path.string();
+                const Green green = document.recipe(*settings.b, task).decoding.green;
+                viewer.inbox.send([&viewer, to, green, model = document.model().path] {
+                    if (viewer.scene()->model->path != model)
+                        return;
+                    Pipeline& pipeline = viewer.settings.a;
+                    pipeline.normal_map = to.path.string();
+                    if (green != pipeline.green.value_or(
+                                     expected_green(pipeline.engine, false))) // It was made for its place in a glTF.
+                        pipeline.green = green;
                 });
             }
             return remarks;

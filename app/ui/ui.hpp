@@ -63,8 +63,8 @@ struct Ui {
     std::string typed; ///< In the text field of a setting, until it is left.
 
     // The shell.
-    std::vector<Dialog> dialogs; ///< Only the last is shown.
-    Worker lister{viewer.inbox}; ///< Reads folders for the file browser.
+    std::vector<Dialog> dialogs;        ///< Only the last is shown.
+    Worker dialog_worker{viewer.inbox}; ///< Reads folders for the file browser, and previews an export.
     std::string notice;
     double notice_end = 0;
     float toolbar_height = 0;

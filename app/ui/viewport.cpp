@@ -141,9 +141,10 @@ void advance_camera(Ui& ui, const Layout& layout) {
     const float t = glm::smoothstep(0.0F, 1.0F, ui.flight->done += seconds / 0.35F);
     const auto between = [&](const std::optional<Sphere>& a, const std::optional<Sphere>& b, const Sphere& all) {
         const Sphere start = a.value_or(all), end = b.value_or(all);
-        return t == 1 ? b : Sphere{glm::mix(start.center, end.center, t), glm::mix(start.radius, end.radius, t)};
+        return t == 1 ? b
+                      : Sphere{glm::mix(start.center, end.center, double{t}), glm::mix(start.radius, end.radius, t)};
     };
-    view.focus = between(from.focus, to.focus, layout.sphere);
+    view.focus = between(from.focus, to.focus, layout.in_world(layout.sphere));
     view.uv_focus = between(from.uv_focus, to.uv_focus, layout.uv_sphere);
     view.camera = t == 1 ? to.camera
                          : Camera{from.camera.yaw + t * std::remainder(to.camera.yaw - from.camera.yaw, 360.0F),

@@ -23,7 +23,8 @@ struct Viewer::Loaded {
     std::vector<fs::path> suggested_maps;
     bool ends_with_line_end = false;
 
-    Loaded(const Start& start, const Task& task) : document(open_document(start, task)) {
+    Loaded(Start start, const Task& task)
+        : document(open_document(start, Purpose::draw, task)), settings(start.settings) {
         if (!is_sample(start.model))
             suggested_maps = suggest_normal_maps(document->model());
         const InputFile file(start.model);
@@ -142,7 +143,9 @@ void Viewer::adopt(const Loaded& loaded) {
     timings_ = document_->analyzer.timings;
     scene_ = loaded.scene;
     shown_ = loaded.settings;
-    loaded_up_ = loaded.settings.up;
+    loaded_options_ = load_options(loaded.settings);
+    if (scene_->reduced_side)
+        notices.push_back(reduction_sentence(*scene_));
     suggested_maps_ = loaded.suggested_maps;
     ended_with_line_end_ = loaded.ends_with_line_end;
     forget_what_is_gone(settings, *scene_->model);
@@ -154,7 +157,7 @@ void Viewer::open_model(const Start& start, bool usual_overlays) {
     const auto job = [this, start, usual_overlays](const Task& task) {
         Loaded loaded(start, task);
         const Model& model = loaded.document->model();
-        Settings chosen = start.settings;
+        Settings chosen = loaded.settings;
         if (!start.reopened)
             check_names(chosen, model);
         if (usual_overlays) {
@@ -168,7 +171,7 @@ void Viewer::open_model(const Start& start, bool usual_overlays) {
         const auto show = [this, start, loaded, chosen, changes] {
             settings = chosen;
             history = History(chosen);
-            requested_up_ = chosen.up;
+            requested_options_ = load_options(chosen);
             reopened_ = start.reopened;
             notices = changes;
             add_recent(preferences, start.model);
@@ -217,13 +220,13 @@ void Viewer::open_request(const Request& request) {
 void Viewer::open_all(const std::vector<fs::path>& files) {
     if (files.empty() || supplies_missing_input(files))
         return;
-    const auto job = [this, files, known = preferences.recent](const Task& task) mutable {
+    const auto job = [this, files, known = preferences.recent](const Task& task) {
         task.begin("Opening");
         const Dropped dropped = sort_out(files);
         if (dropped.view) {
-            known.insert(known.begin(), files.begin(), files.end());
+
             const Reopening reopening{
-                reopen(*dropped.view, dropped.view_file, dropped.model, known), dropped.view_file, {}};
+                reopen(*dropped.view, dropped.view_file, dropped.model, known, files), dropped.view_file, {}};
             return inbox.send([this, reopening] { continue_reopening(reopening); }, task.stop);
         }
         const auto open_each = [this, dropped] {
@@ -278,6 +281,8 @@ bool Viewer::supplies_missing_input(const std::vector<fs::path>& files) {
 void Viewer::continue_reopening(Reopening reopening) {
     Reopened& reopened = reopening.reopened;
     reopening_.reset();
+    if (reopening.overrides.contains("outside-images"))
+        reopened.view.settings.outside_images = false;
     if (reopened.model.empty() || !reopened.missing_images.empty())
         reopening_ = std::move(reopening);
     else
@@ -303,7 +308,8 @@ void Viewer::supply_missing_input(const fs::path& file) {
         continue_reopening(std::move(reopening));
     } else if (!file.empty()) {
         const auto job = [this, reopening, file, known = preferences.recent](const Task& task) mutable {
-            reopening.reopened = reopen(reopening.reopened.view, reopening.view_file, file, known);
+            reopening.reopened =
+                reopen(reopening.reopened.view, reopening.view_file, file, known, reopening.reopened.named);
             inbox.send([this, reopening] { continue_reopening(reopening); }, task.stop);
         };
         loader_.replace(job, show_problem());
@@ -311,7 +317,7 @@ void Viewer::supply_missing_input(const fs::path& file) {
 }
 
 void Viewer::reload() {
-    requested_up_ = settings.up;
+    requested_options_ = load_options(settings);
     const auto job = [this, start = Start{scene_->model->path, settings, reopened_}](const Task& task) {
         Loaded loaded(start, task);
         loaded.build_first_scene(start.settings, task);

@@ -3,17 +3,20 @@
 #include "app/document/report.hpp"
 #include "app/folders.hpp"
 #include "app/viewer/clipboard.hpp"
+#include "meshproc/io/export.hpp"
 
 namespace tbn {
 namespace {
 
 SavedView view_of(const Model& model, const Settings& settings, const std::string& renderer) {
-    std::vector<Input> inputs = describe_inputs(input_files(model, settings));
+    const std::vector<std::filesystem::path> files = shareable_input_files(model, settings);
+    std::vector<Input> inputs = describe_inputs(files);
     // After a reload was refused, the picture does not show what is on the disk, and its view must not vouch for that.
     const std::vector<std::filesystem::path> own_files = input_files(model);
-    for (std::size_t i = 0; i < own_files.size(); ++i) {
+    const std::set own(own_files.begin(), own_files.end());
+    for (std::size_t i = 0; i < files.size() && own.contains(files[i]); ++i) {
         std::error_code gone;
-        const auto written = std::filesystem::last_write_time(own_files[i], gone);
+        const auto written = std::filesystem::last_write_time(files[i], gone);
         if (written > model.read_at && written <= std::chrono::file_clock::now())
             inputs[i].hash = std::string(16, '0');
     }
@@ -48,18 +51,28 @@ void take_screenshot(Viewer& viewer, const ScreenshotOrder& order) {
         Settings settings = viewer.settings;
         if (order.panes != ivec2(0))
             settings.size = screenshot_size_for(order.panes, settings);
-        viewer.painter.enqueue([&viewer, order, settings, scene = viewer.scene()](Renderer& renderer, const Task&) {
-            const auto picture = std::make_shared<const Image>(
-                order.window ? with_caption(*order.window, *scene, settings, order.window_scale)
-                             : paint_screenshot(renderer, *scene, settings));
-            const auto store = [&viewer, order, settings, picture, model = scene->model,
-                                name = renderer.name()](const Task&) {
-                const std::string told =
-                    deliver(order, encode_screenshot(*picture, view_of(*model, settings, name)), *model, settings);
-                return [&viewer, told] { viewer.notices.push_back(told); };
-            };
-            viewer.inbox.send([&viewer, store] { viewer.in_background(store); });
-        });
+        auto [shown, withheld] = without_outside_images(*viewer.scene(), settings);
+        if (!withheld.empty() && order.window)
+            return viewer.problems.push_back("The window shows images from outside the model's folder. Switch on "
+                                             "Outside images, or leave out the panels.");
+        viewer.painter.enqueue(
+            [&viewer, order, settings, scene = std::make_shared<const Scene>(std::move(shown)),
+             note = withheld.empty() ? "" : outside_images_sentence(withheld)](Renderer& renderer, const Task&) {
+                const auto picture = std::make_shared<const Image>(
+                    order.window ? with_caption(*order.window, *scene, settings, order.window_scale)
+                                 : paint_screenshot(renderer, *scene, settings));
+                const auto store = [&viewer, order, settings, picture, note, model = scene->model,
+                                    name = renderer.name()](const Task&) {
+                    const std::string told =
+                        deliver(order, encode_screenshot(*picture, view_of(*model, settings, name)), *model, settings);
+                    return [&viewer, told, note] {
+                        viewer.notices.push_back(told);
+                        if (!note.empty())
+                            viewer.notices.push_back(note);
+                    };
+                };
+                viewer.inbox.send([&viewer, store] { viewer.in_background(store); });
+            });
     });
 }
 

@@ -22,10 +22,13 @@ void Viewer::update(const Sheet& sheet, bool moving) {
     }
     if (!scene_)
         return;
-    if (settings.up != requested_up_)
+    if (load_options(settings) != requested_options_) {
         reload();
-    else if (!loader_.busy() && inbox.empty()) // That reload may have failed, or been cancelled.
-        settings.up = requested_up_ = loaded_up_;
+    } else if (!loader_.busy() && inbox.empty()) { // That reload may have failed, or been cancelled.
+        requested_options_ = loaded_options_;
+        settings.up = loaded_options_.up;
+        settings.encoding = loaded_options_.encoding;
+    }
     if (!requested_ || !need_same_scene(*requested_, settings))
         request_scene();
     if (std::tuple(scene_, settings.selection) != inspected_) {
@@ -38,7 +41,7 @@ void Viewer::update(const Sheet& sheet, bool moving) {
         };
         inspector_.replace(job, show_problem());
     }
-    if (!computer_.busy() && inbox.empty() && settings.up == loaded_up_) {
+    if (!computer_.busy() && inbox.empty() && load_options(settings) == loaded_options_) {
         settled_ = settings;
         for (const auto& call : std::exchange(when_settled_, {}))
             call();
@@ -75,7 +78,7 @@ void Viewer::go_back_to_settled() {
 
 void Viewer::write(std::function<Remarks(Document&, const Settings&, const Task&)> job) {
     in_background([this, job = std::move(job), model = scene_->model, chosen = settings](const Task& task) {
-        Document own(model);
+        Document own(model, Purpose::write);
         return
             [this, remarks = job(own, chosen, task)] { notices.insert(notices.end(), remarks.begin(), remarks.end()); };
     });

@@ -100,7 +100,7 @@ private:
     std::optional<Settings> requested_; ///< What the latest scene is being built for.
     Settings settled_;                  ///< What the last complete scene was built for.
     Settings shown_;                    ///< What `scene_` was built for.
-    UpAxis requested_up_ = UpAxis::automatic, loaded_up_ = UpAxis::automatic;
+    LoadOptions requested_options_, loaded_options_;
     bool ended_with_line_end_ = false;
     std::vector<std::filesystem::path> suggested_maps_, watched_files_;
     Timings timings_;

@@ -58,9 +58,31 @@ void for_each_texel(const Image& image, const Task& task, const auto& visit) {
 
 /// For a texel whose basis stays. A change of green alone leaves the other channels as they are.
 vec4 reencoded(vec4 color, const Decoding& from, const Decoding& to) {
-    if (from.fault != Fault::none || to.fault != Fault::none)
+    if (from.fault != Fault::none || to.fault != Fault::none || (from.blue == Blue::rebuild && to.blue == Blue::read))
         return {encode_texel(decode_texel(color, from), to), color.w};
     return {color.x, from.green == to.green ? color.y : 1 - color.y, color.z, color.w};
+}
+
+/// The layout's faces that `conflicts(face, texel, uv)` at some of a few texels, those with the most first.
+std::vector<TexelLayout::Face> faces_in_conflict(const TexelLayout& layout, const Task& task,
+                                                 const TexelVisit& conflicts) {
+    constexpr Index probes = 16;
+    std::vector<Index> counts(layout.faces.size());
+    for_each_index(count_of(counts), task, [&](Index i) {
+        const auto& [face, wrap_u, wrap_v] = layout.faces[i];
+        for (Index probe = 0; probe < probes; ++probe) {
+            const vec2 uv = interpolate(on_face(layout.uvs, face), spread_weights(probe));
+            const dvec2 middle = glm::floor(dvec2(uv) * dvec2(layout.size)) + 0.5;
+            counts[i] +=
+                conflicts(face, texel_at(uv, layout.size, wrap_u, wrap_v), middle / dvec2(layout.size)) ? 1 : 0;
+        }
+    });
+    std::vector<TexelLayout::Face> faces;
+    for (Index count = probes; count > 0; --count)
+        for (std::size_t i = 0; i < counts.size(); ++i)
+            if (counts[i] == count)
+                faces.push_back(layout.faces[i]);
+    return faces;
 }
 
 bool have_one_basis(const ShadedMesh& a, const ShadedMesh& b) {
@@ -139,27 +161,41 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
 
     Array<std::uint8_t> covered(texels, 0);
     const auto cover_of = [&](ivec2 at) -> std::uint8_t& { return covered[Index(at.y * source.width + at.x)]; };
-    std::atomic<std::size_t> conflicts = 0;
-    rasterize(layout, task, [&](Index face, ivec2 at, dvec2 uv) {
-        const float bound_strength = from.normal_maps[mesh.materials[face]].binding.strength;
-        const float strength = bound_strength != 0 ? bound_strength : 1;
+    const auto strength_of = [&](Index face) {
+        const float strength = from.normal_maps[mesh.materials[face]].binding.strength;
+        return strength != 0 ? strength : 1;
+    };
+    const auto needed = [&](Index face, ivec2 at, dvec2 uv) {
         const vec4 color = source.texel(at.x, at.y);
         const vec3 normal = options.from_object_space
                                 ? options.object_axes * decode_texel(color, {})
-                                : basis_at(from, mesh, face, uv) * decode_texel(color, reading, strength);
-        const vec3 texel = solve(basis_at(to, mesh, face, uv), normal);
-        if (std::exchange(cover_of(at), 1) == 0) {
-            image.set_texel(at.x, at.y, vec4(encode_texel(texel, to.decoding, strength), color.w));
-            return true;
+                                : basis_at(from, mesh, face, uv) * decode_texel(color, reading, strength_of(face));
+        return solve(basis_at(to, mesh, face, uv), normal);
+    };
+    Decoding written = to.decoding;
+    written.blue = Blue::read;
+    const auto conflicts = [&](Index face, ivec2 at, dvec2 uv) {
+        return cover_of(at) != 0 && dot(unit_or_zero(decode_texel(image.texel(at.x, at.y), written, strength_of(face))),
+                                        needed(face, at, uv)) < conflict_cosine;
+    };
+    constexpr std::uint8_t in_conflict = 2;
+    const auto convert_texel = [&](Index face, ivec2 at, dvec2 uv) {
+        if (cover_of(at) == 0) {
+            cover_of(at) = 1;
+            image.set_texel(
+                at.x, at.y,
+                vec4(encode_texel(needed(face, at, uv), written, strength_of(face)), source.texel(at.x, at.y).w));
+        } else if (conflicts(face, at, uv)) {
+            cover_of(at) = in_conflict;
         }
-        const vec3 first = unit_or_zero(decode_texel(image.texel(at.x, at.y), to.decoding, strength));
-        const bool agrees = dot(first, texel) >= conflict_cosine;
-        if (!agrees)
-            ++conflicts;
-        return agrees;
-    });
+        return cover_of(at) != in_conflict;
+    };
+    // Where copies are stacked deeply, a face that differs from them may not have been reached.
+    if (rasterize(layout, task, convert_texel))
+        rasterize({mesh.uvs, faces_in_conflict(layout, task, conflicts), layout.size}, task, convert_texel);
+    result.conflicting_texels = static_cast<std::size_t>(std::ranges::count(covered, in_conflict));
+    std::ranges::replace(covered, in_conflict, std::uint8_t{1});
     result.covered_texels = static_cast<std::size_t>(std::ranges::count(covered, 1));
-    result.conflicting_texels = conflicts;
     pad_charts(image, covered, layout, options.padding, task);
 
     // Texels that no face uses may serve another model, so they keep their vectors.

@@ -12,6 +12,22 @@ Findings merged(Findings findings) {
     return result;
 }
 
+/// The faults of stored tangents that this engine does not use. Another engine would show them.
+void note_stored_faults(Analyzer& analyzer, Recipe recipe, Findings& findings, const Task& task) {
+    recipe.tangents = preset_options(Preset::file);
+    const Textures no_maps;
+    Findings faults;
+    check_stored_tangents(Survey(analyzer, recipe, no_maps, task), faults);
+    for (Finding& fault : faults)
+        if (fault.blame == Blame::tangents && fault.severity != Severity::note) {
+            fault.severity = Severity::note;
+            fault.message +=
+                " This engine makes its own tangents, so the fault shows only in those that use the file's.";
+            fault.cure.clear();
+            findings.push_back(std::move(fault));
+        }
+}
+
 } // namespace
 
 void report_faces(Findings& findings, std::span<const Index> faces, Finding finding) {
@@ -40,12 +56,14 @@ Diagnosis diagnose(Analyzer& analyzer, const Recipe& recipe, const Textures& nor
     const Shared<Frames> frames = analyzer.frames(recipe, task);
     const Shared<Edges> edges = analyzer.edges(recipe.diagonal, task);
     const StageTimer timer(analyzer.timings, "findings");
-    const Survey survey(analyzer, recipe, normal_maps, task);
+    Survey survey(analyzer, recipe, normal_maps, task);
     Findings findings = analyzer.model()->repairs;
     findings.insert(findings.end(), earlier.begin(), earlier.end());
     Diagnosis diagnosis;
     // Faults of the whole model go ahead of local ones.
     check_stored_tangents(survey, findings);
+    if (recipe.sets_stored_aside && !survey.mesh.tangents.empty())
+        note_stored_faults(analyzer, recipe, findings, task);
     check_frames(survey, findings);
     diagnosis.maps = check_maps(survey, findings);
     check_mesh(survey, findings);

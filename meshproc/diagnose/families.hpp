@@ -11,10 +11,12 @@ using Findings = std::vector<Finding>;
 /// A flag's name and its value, as in `Finding::cure`.
 using CureSetting = std::pair<std::string, std::string>;
 
+/// Their faults are reported only if the survey's recipe uses them.
 void check_stored_tangents(const Survey& survey, Findings& findings);
 void check_frames(const Survey& survey, Findings& findings);
 /// If `findings` has an error in the stored tangents, the maps are judged by sound ones and not blamed for it.
-std::vector<MapVerdict> check_maps(const Survey& survey, Findings& findings);
+/// Takes the maps that turn out to be heights, or not to decode, out of `map_of_material`.
+std::vector<MapVerdict> check_maps(Survey& survey, Findings& findings);
 void check_mesh(const Survey& survey, Findings& findings);
 void check_uvs(const Survey& survey, Findings& findings);
 

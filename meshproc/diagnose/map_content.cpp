@@ -9,10 +9,6 @@ namespace {
 
 constexpr Index probe_count = 2000;
 
-const Texture& texture_of(const Survey& survey, Index face) {
-    return survey.maps[survey.mesh.materials[face]];
-}
-
 vec2 size_of(const Texture& texture) {
     return {texture.image->width, texture.image->height};
 }
@@ -33,7 +29,7 @@ std::vector<Probe> probe_surface(const Survey& survey, const MapUse& use) {
     double area = 0;
     for (const Index face : faces)
         area_so_far.push_back(area += std::min(std::abs(uv_determinant(mesh, face)), 2.0F));
-    const Image& image = *use.texture->image;
+    const Image& image = *use.texture.image;
     const auto count = Index(std::clamp(image.width * image.height / 4, 64, int{probe_count}));
     std::vector<Probe> probes;
     for (Index i = 0; i < count && area > 0; ++i) {
@@ -42,7 +38,7 @@ std::vector<Probe> probe_surface(const Survey& survey, const MapUse& use) {
         const vec3 weights = spread_weights(i);
         const vec2 uv = interpolate(on_face(mesh.uvs, face), weights);
         const vec3 normal = unit_or_zero(interpolate(on_face(survey.normals, face), weights));
-        probes.push_back({face, uv, normal, color_at(survey, face, uv)});
+        probes.push_back({face, uv, normal, color_at(survey, use, face, uv)});
     }
     return probes;
 }
@@ -112,11 +108,21 @@ MapKind detect_space(Probes vectors, const MapContent& content) {
     return turns_all_ways && content.typical_color.z < 0.8F ? MapKind::object_space : MapKind::tangent_space;
 }
 
+bool is_grey(Probes probes) {
+    return mean_of(probes, [](const Probe& p) {
+               return std::max(std::abs(p.color.x - p.color.y), std::abs(p.color.y - p.color.z)) < 0.02F;
+           }) > 0.95F;
+}
+
+/// Whether red and green alone look like a tangent-space map's. In object space the typical tilt is 60 degrees.
+bool holds_slopes(Probes probes, const MapContent& content) {
+    const float typical_tilt =
+        median_of(probes, [](const Probe& p) { return glm::length(vec2(p.color) * 2.0F - 1.0F); });
+    return typical_tilt < 0.6F && lean_of(content, Gamma::none) < 0.25F;
+}
+
 MapKind detect_kind(Probes probes, const MapContent& content) {
-    const auto is_grey = [](const Probe& p) {
-        return std::max(std::abs(p.color.x - p.color.y), std::abs(p.color.y - p.color.z)) < 0.02F;
-    };
-    if (mean_of(probes, is_grey) > 0.95F)
+    if (is_grey(probes))
         return MapKind::grey;
     if (content.two_channel)
         return lean_of(content, content.gamma) < 0.5F ? MapKind::tangent_space : MapKind::colors;
@@ -139,14 +145,14 @@ MapKind detect_kind(Probes probes, const MapContent& content) {
 }
 
 /// The slopes of a real surface have no curl. Measured in each face's own metric, as UVs may stretch and shear.
-std::array<float, readings.size()> measure_curl(const Survey& survey, Probes probes, Gamma gamma) {
+std::array<float, readings.size()> measure_curl(const Survey& survey, const MapUse& use, Probes probes, Gamma gamma) {
     std::array<float, readings.size()> curl{};
     for (const Probe& probe : probes) {
-        const vec2 size = size_of(texture_of(survey, probe.face));
+        const vec2 size = size_of(use.texture);
         const vec2 step = glm::clamp(size / 1024.0F, 1.0F, 3.0F) / size;
         const auto slope_change = [&](vec2 offset) {
-            return vec2(undo_gamma(color_at(survey, probe.face, probe.uv + offset), gamma) -
-                        undo_gamma(color_at(survey, probe.face, probe.uv - offset), gamma));
+            return vec2(undo_gamma(color_at(survey, use, probe.face, probe.uv + offset), gamma) -
+                        undo_gamma(color_at(survey, use, probe.face, probe.uv - offset), gamma));
         };
         const vec2 by_u = slope_change({step.x, 0});
         const vec2 by_v = slope_change({0, step.y});
@@ -175,13 +181,13 @@ std::array<float, readings.size()> measure_curl(const Survey& survey, Probes pro
 
 } // namespace
 
-vec3 color_at(const Survey& survey, Index face, vec2 uv) {
-    const Texture& texture = texture_of(survey, face);
-    return sample(*texture.image, uv, texture.binding.wrap_u, texture.binding.wrap_v);
+vec3 color_at(const Survey& survey, const MapUse& use, Index face, vec2 uv) {
+    const MapBinding& binding = survey.maps[survey.mesh.materials[face]].binding;
+    return sample(*use.texture.image, uv, binding.wrap_u, binding.wrap_v);
 }
 
-vec2 texel_inward(const Survey& survey, Index corner) {
-    const vec2 size = size_of(texture_of(survey, face_of(corner)));
+vec2 texel_inward(const Survey& survey, const MapUse& use, Index corner) {
+    const vec2 size = size_of(use.texture);
     const vec2 along = (survey.mesh.uvs[next_corner(corner)] - survey.mesh.uvs[corner]) * size;
     const vec2 left(unit_or_zero({-along.y, along.x, 0}));
     return (survey.faces[face_of(corner)].kind == FaceKind::mirrored ? -left : left) / size;
@@ -190,7 +196,7 @@ vec2 texel_inward(const Survey& survey, Index corner) {
 std::vector<MapUse> list_map_uses(const Survey& survey) {
     std::vector<MapUse> uses;
     for (const Texture* texture : survey.baked_maps)
-        uses.emplace_back().texture = texture;
+        uses.emplace_back().texture = *texture;
     if (uses.empty())
         return uses;
     const auto add = [&](std::vector<Index> MapUse::*list, Index face, Index item) {
@@ -218,14 +224,15 @@ MapContent examine_content(const Survey& survey, const MapUse& use) {
     for (int channel = 0; channel < 3; ++channel)
         content.typical_color[channel] = median_of(probes, [&](const Probe& p) { return p.color[channel]; });
     content.typical_length = median_of(probes, [](const Probe& p) { return length(vector_of(p.color, Gamma::none)); });
-    content.two_channel = use.texture->blue_rebuilt;
+    content.two_channel =
+        use.texture.blue_rebuilt || (survey.recipe.decoding.blue == Blue::rebuild && holds_slopes(probes, content));
     content.gamma = detect_gamma(probes, content);
     content.backward_share = mean_of(probes, [&](const Probe& p) {
         return glm::length(p.color) > 0.05F && vector_of(p.color, content.gamma).z < -0.1F;
     });
     content.kind = detect_kind(probes, content);
     if (content.kind == MapKind::tangent_space && !use.smooth_seams.empty())
-        content.curl = measure_curl(survey, probes, content.gamma);
+        content.curl = measure_curl(survey, use, probes, content.gamma);
     return content;
 }
 
@@ -236,12 +243,12 @@ std::vector<Index> unpadded_edges(const Survey& survey, const MapUse& use) {
     const std::vector<Index> tested = spread_sample(use.chart_edges, 1000);
     std::vector<Index> edges;
     std::ranges::copy_if(tested, std::back_inserter(edges), [&](Index corner) {
-        const vec2 inward = texel_inward(survey, corner) * reach;
+        const vec2 inward = texel_inward(survey, use, corner) * reach;
         const auto jumps = [&](float along) {
             const vec2 uv = glm::mix(mesh.uvs[corner], mesh.uvs[next_corner(corner)], along);
             if (glm::floor(uv + inward) != glm::floor(uv - inward)) // The image ends here, so nothing can be added.
                 return false;
-            const auto color = [&](float steps) { return color_at(survey, face_of(corner), uv + inward * steps); };
+            const auto color = [&](float steps) { return color_at(survey, use, face_of(corner), uv + inward * steps); };
             // A tiling map has steps anywhere, but it has them on both sides of the edge too.
             const float nearby = std::max(glm::distance(color(1), color(3)), glm::distance(color(-1), color(-2)));
             return glm::distance(color(1), color(-1)) > std::max(visible, 4 * nearby);

@@ -8,7 +8,7 @@ namespace tbn {
 
 /// One normal map file, and where the mesh uses it.
 struct MapUse {
-    const Texture* texture = nullptr;
+    Texture texture;                 ///< In full only while the map is examined.
     std::vector<Index> faces;        ///< The mapped ones.
     std::vector<Index> smooth_seams; ///< With the map on both sides.
     std::vector<Index> chart_edges;  ///< Corners whose edge ends a chart.
@@ -41,7 +41,7 @@ inline constexpr std::array<Reading, 4> readings{
 struct MapContent {
     MapKind kind = MapKind::tangent_space;
     Gamma gamma = Gamma::none;
-    bool two_channel = false;
+    bool two_channel = false;          ///< Its blue is empty, or the shader does not read it.
     vec3 typical_color{0.5F, 0.5F, 1}; ///< The median of each channel.
     float typical_length = 1;          ///< Of the vectors as stored.
     float backward_share = 0;          ///< Of the texels, those that point into the surface.
@@ -52,10 +52,10 @@ struct MapContent {
 MapContent examine_content(const Survey& survey, const MapUse& use);
 
 /// The map's colour at a UV of a face, as that face's material wraps it.
-vec3 color_at(const Survey& survey, Index face, vec2 uv);
+vec3 color_at(const Survey& survey, const MapUse& use, Index face, vec2 uv);
 
 /// The step in UV space that goes one texel from a corner's edge into its face.
-vec2 texel_inward(const Survey& survey, Index corner);
+vec2 texel_inward(const Survey& survey, const MapUse& use, Index corner);
 
 /// Chart edges just beyond which the map jumps to something else. Empty unless that is common.
 std::vector<Index> unpadded_edges(const Survey& survey, const MapUse& use);

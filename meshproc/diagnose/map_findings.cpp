@@ -72,7 +72,7 @@ void check_encoding(Case& map) {
                         content.typical_length),
             "Set the image to Non-Color, Raw or Linear before baking and saving, and bake it again.",
             encoded ? std::vector<CureSetting>{{"fault", "srgb"}} : std::vector<CureSetting>{}));
-    if (content.two_channel)
+    if (map.use.texture.blue_rebuilt && map.survey.recipe.decoding.blue == Blue::read)
         map.report({.id = "map-without-blue",
                     .blame = Blame::texture,
                     .message = map.name + " has an empty blue channel. It works only in a shader that rebuilds Z.",
@@ -184,7 +184,7 @@ std::string summarise(const SeamTable& table, const SeamVerdict& verdict, std::s
 MapVerdict judge_map(Case& map, bool broken_tangents) {
     const Survey& survey = map.survey;
     MapVerdict result{};
-    result.file = map.use.texture->binding.source.name;
+    result.file = map.use.texture.binding.source.name;
     result.seams = measure_seams(survey, map.use);
     double sum = 0;
     for (const SeamError& seam : result.seams)
@@ -230,24 +230,30 @@ MapVerdict judge_map(Case& map, bool broken_tangents) {
 
 } // namespace
 
-std::vector<MapVerdict> check_maps(const Survey& survey, Findings& findings) {
+std::vector<MapVerdict> check_maps(Survey& survey, Findings& findings) {
     const bool broken_tangents =
         survey.recipe.tangents.stored && std::ranges::any_of(findings, [](const Finding& finding) {
             return finding.severity == Severity::error && finding.blame == Blame::tangents;
         });
-    const std::vector<MapUse> uses = list_map_uses(survey);
-    std::vector<MapVerdict> verdicts(uses.size());
+    std::vector<MapUse> uses = list_map_uses(survey);
+    std::vector<std::optional<MapVerdict>> verdicts(uses.size());
     std::vector<Findings> found(uses.size());
     const auto check_map = [&](Index i) {
-        const std::string& file = uses[i].texture->binding.source.name;
-        Case map{survey, uses[i], examine_content(survey, uses[i]),
+        MapUse use = std::move(uses[i]);
+        use.texture = use.texture.in_full(found[i], survey.task);
+        if (!use.texture.image || use.texture.origin != Texture::Origin::file)
+            return;
+        const std::string& file = use.texture.binding.source.name;
+        Case map{survey, use, examine_content(survey, use),
                  file.empty() ? "The normal map" : fmt::format("The normal map \"{}\"", file)};
         verdicts[i] = judge_map(map, broken_tangents);
         found[i] = std::move(map.findings);
         for (Finding& finding : found[i])
             finding.map = file;
     };
-    for_each_index(count_of(uses), survey.task, check_map, 1);
+    for_each_image(count_of(uses), survey.task, check_map);
+    for (Index& map : survey.map_of_material)
+        map = map != no_index && verdicts[map] ? map : no_index;
     for (const Findings& of_map : found)
         findings.insert(findings.end(), of_map.begin(), of_map.end());
     // A map that fits the UVs and not such tangents shows that they were not meant.
@@ -256,7 +262,11 @@ std::vector<MapVerdict> check_maps(const Survey& survey, Findings& findings) {
         wild->severity = Severity::error;
         std::erase_if(findings, [](const Finding& finding) { return finding.id == "basis-mismatch"; });
     }
-    return verdicts;
+    std::vector<MapVerdict> judged;
+    for (std::optional<MapVerdict>& verdict : verdicts)
+        if (verdict)
+            judged.push_back(std::move(*verdict));
+    return judged;
 }
 
 } // namespace tbn

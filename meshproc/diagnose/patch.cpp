@@ -52,8 +52,11 @@ Patch cut_patch(const Mesh& mesh, const Attribute<vec3>& normals, std::vector<In
 std::vector<Frames> preset_frames(const Patch& patch, std::span<const Preset> presets, const Task& task) {
     const Topology topology = build_topology(patch.mesh, task);
     std::vector<Frames> frames;
-    for (const Preset preset : presets)
-        frames.push_back(compute_frames(patch.mesh, topology, patch.mesh.normals, preset_options(preset), task));
+    for (const Preset preset : presets) {
+        TangentOptions options = preset_options(preset);
+        options.own_bitangent |= options.stored && !patch.mesh.bitangents.empty();
+        frames.push_back(compute_frames(patch.mesh, topology, patch.mesh.normals, options, task));
+    }
     return frames;
 }
 

@@ -50,10 +50,12 @@ public:
             at = next_[at] = next_[next_[at]];
         return static_cast<int>(at);
     }
-    void visited(int x, bool wanted) {
+    /// Returns whether the texel was closed though it is still wanted.
+    bool visited(int x, bool wanted) {
         const auto at = static_cast<Index>(x);
         if (++visits_[at] == most_visits || !wanted)
             next_[at] = at + 1;
+        return wanted && visits_[at] == most_visits;
     }
 
 private:
@@ -86,8 +88,9 @@ vec3 weights_at(const Triangle2& triangle, dvec2 point) {
     return {1 - at.x - at.y, at.x, at.y};
 }
 
-void rasterize(const TexelLayout& layout, const Task& task, const TexelVisit& visit) {
+bool rasterize(const TexelLayout& layout, const Task& task, const TexelVisit& visit) {
     const dvec2 size = layout.size;
+    std::atomic<bool> reached_limit = false;
     // Each band lists the faces that reach it.
     const auto height = static_cast<Index>(layout.size.y);
     std::vector<std::vector<Index>> bands((height + rows_per_band - 1) / rows_per_band);
@@ -110,7 +113,8 @@ void rasterize(const TexelLayout& layout, const Task& task, const TexelVisit& vi
                 const auto fill_span = [&](int begin, int end, int origin, int step) {
                     for (int x = open.from(begin); x < end; x = open.from(x + 1)) {
                         const dvec2 at = dvec2(origin + step * x + 0.5, plane_y) / size;
-                        open.visited(x, visit(face.face, {x, y}, {at.x, 1 - at.y}));
+                        if (open.visited(x, visit(face.face, {x, y}, {at.x, 1 - at.y})))
+                            reached_limit.store(true, std::memory_order_relaxed);
                     }
                 };
                 each_tile(texels_in(span_at(triangle, plane_y)), layout.size.x, face.wrap_u, fill_span);
@@ -123,6 +127,7 @@ void rasterize(const TexelLayout& layout, const Task& task, const TexelVisit& vi
         }
     };
     for_blocks(height, task, fill_band, rows_per_band);
+    return reached_limit;
 }
 
 void trace_outline(const TexelLayout& layout, const TexelLayout::Face& face, const std::function<void(ivec2)>& visit) {

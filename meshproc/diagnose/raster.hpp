@@ -44,8 +44,8 @@ struct TexelLayout {
 using TexelVisit = std::function<bool(Index face, ivec2 texel, dvec2 uv)>;
 
 /// Visits texels in parallel, each from one thread and in order of face. However many faces overlap, a texel is visited
-/// only a few times.
-void rasterize(const TexelLayout& layout, const Task& task, const TexelVisit& visit);
+/// only a few times. Returns whether that limit was reached anywhere.
+bool rasterize(const TexelLayout& layout, const Task& task, const TexelVisit& visit);
 
 /// Visits the texels under a face's three edges.
 void trace_outline(const TexelLayout& layout, const TexelLayout::Face& face, const std::function<void(ivec2)>& visit);

@@ -41,19 +41,19 @@ struct SeamSides {
 
 /// Samples closer together than a texel would only repeat each other.
 SeamSides sides_of(const Survey& survey, const MapUse& use, Index corner, Index limit) {
-    const vec2 size(use.texture->image->width, use.texture->image->height);
+    const vec2 size(use.texture.image->width, use.texture.image->height);
     const float texels = glm::length((survey.mesh.uvs[next_corner(corner)] - survey.mesh.uvs[corner]) * size);
     return {{corner, survey.opposite[corner]}, Index(std::clamp(std::ceil(texels), 1.0F, float(limit)))};
 }
 
-AlongSeam<vec3> read_colors(const Survey& survey, const SeamSides& seam, Gamma gamma, float inset) {
+AlongSeam<vec3> read_colors(const Survey& survey, const MapUse& use, const SeamSides& seam, Gamma gamma, float inset) {
     return seam.evaluate([&](std::size_t side, vec3 weights) {
         const Index corner = seam.corners[side];
         vec2 uv = interpolate(on_face(survey.mesh.uvs, face_of(corner)), weights);
         if (inset > 0)
-            uv += texel_inward(survey, corner) * inset;
-        const vec3 color = undo_gamma(color_at(survey, face_of(corner), uv), gamma);
-        return survey.maps[survey.mesh.materials[face_of(corner)]].blue_rebuilt ? with_unit_blue(color) : color;
+            uv += texel_inward(survey, use, corner) * inset;
+        const vec3 color = undo_gamma(color_at(survey, use, face_of(corner), uv), gamma);
+        return use.texture.blue_rebuilt || survey.recipe.decoding.blue == Blue::rebuild ? with_unit_blue(color) : color;
     });
 }
 
@@ -81,7 +81,7 @@ float mean_angle(const SeamSides& seam, const AlongSeam<mat3>& bases, const Alon
 /// meets itself or several, the map is a tile, and closes or not by its own symmetry. Copies of a seam count once.
 std::vector<Index> choose_edges(const Survey& survey, const MapUse& use) {
     const Mesh& mesh = survey.mesh;
-    const vec2 size(use.texture->image->width, use.texture->image->height);
+    const vec2 size(use.texture.image->width, use.texture.image->height);
     using Place = std::pair<int, int>;
     const auto place_of = [&](Index corner) {
         const vec2 middle = mesh.uvs[corner] / 2.0F + mesh.uvs[next_corner(corner)] / 2.0F;
@@ -155,7 +155,7 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
     const auto measure_edge = [&](Index edge) {
         const SeamSides seam = sides_of(survey, use, table.edges[edge], most_samples);
         const SeamSides in_patch{{patch.corner_of(seam.corners[0]), patch.corner_of(seam.corners[1])}, seam.samples};
-        const AlongSeam<vec3> colors = read_colors(survey, seam, content.gamma, inset);
+        const AlongSeam<vec3> colors = read_colors(survey, use, seam, content.gamma, inset);
         texels[edge] = decode_texel(colors[seam.samples / 2][0], {});
         for (std::size_t i = 0; i < table.bases.size(); ++i) {
             const AlongSeam<mat3> bases = read_bases(patch.mesh, frames[i], in_patch, table.bases[i].rule);
@@ -164,7 +164,7 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
             if (i != table.in_force)
                 continue;
             const Gamma other = content.gamma == Gamma::none ? Gamma::encoded : Gamma::none;
-            table.other_gamma[edge] = mean_angle(seam, bases, read_colors(survey, seam, other, inset),
+            table.other_gamma[edge] = mean_angle(seam, bases, read_colors(survey, use, seam, other, inset),
                                                  {.green = survey.recipe.decoding.green});
         }
     };
@@ -187,7 +187,7 @@ std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use) {
         };
         seams[i] = {seam.corners[0], seam.corners[1],
                     mean_angle(seam, read_bases(survey.mesh, survey.frames, seam, decoding.rule),
-                               read_colors(survey, seam, Gamma::none, 0), {.green = decoding.green},
+                               read_colors(survey, use, seam, Gamma::none, 0), {.green = decoding.green},
                                {strength(seam.corners[0]), strength(seam.corners[1])})};
     };
     for_each_index(count_of(seams), survey.task, measure_edge, 512);

@@ -36,9 +36,10 @@ std::vector<Index> grow_faces(const Mesh& mesh, const Topology& topology, std::v
     return faces;
 }
 
-/// The image with every texel that the layout's faces do not need set to `blank`. It keeps its size, so that the UVs
-/// keep their bits.
-Image mask_image(const Image& image, const TexelLayout& layout, vec4 blank, const Task& task) {
+/// The image with every texel that the layout's faces do not need made flat, and the share that is left. It keeps its
+/// size, so that the UVs keep their bits.
+std::pair<Image, float> mask_image(const Image& image, const TexelLayout& layout, const Task& task) {
+    const vec4 blank(0.5F, 0.5F, 1, 1);
     const auto width = static_cast<Index>(image.width);
     Array<std::uint8_t> kept(std::size_t{width} * Index(image.height), 0);
     const auto keep = [&](ivec2 at) { kept[Index(at.y) * width + Index(at.x)] = 1; };
@@ -57,44 +58,28 @@ Image mask_image(const Image& image, const TexelLayout& layout, vec4 blank, cons
             masked.set_texel(int(x), int(y), kept[y * width + x] != 0 ? image.texel(int(x), int(y)) : blank);
     };
     for_each_index(Index(image.height), task, fill_row, 32);
-    return masked;
+    return {std::move(masked), static_cast<float>(std::ranges::count(kept, 1)) / static_cast<float>(kept.size())};
 }
 
-enum class MapRole : std::uint8_t { color, normal };
-
-/// One for each of `materials`, which are the source's numbers of the mesh's materials.
-Textures mask_maps(const Mesh& mesh, std::span<const Index> materials, const Textures& maps, MapRole role,
-                   const Task& task) {
-    const auto image_of = [&](Index material) -> const Image* {
-        const Index source = materials[material];
-        // The spot has one UV set.
-        return source < maps.size() && maps[source].binding.uv_set == 0 ? maps[source].image.get() : nullptr;
-    };
-    Textures masked(materials.size());
-    std::map<const Image*, Texture> done;
-    for (Index material = 0; material < count_of(materials); ++material) {
-        const Image* image = image_of(material);
-        if (image == nullptr)
-            continue;
-        Texture& shared = done[image];
-        if (!shared.image) {
-            TexelLayout layout{mesh.uvs, {}, {image->width, image->height}};
-            for (Index face = 0; face < mesh.face_count(); ++face)
-                if (image_of(mesh.materials[face]) == image && mesh.uvs.has(3 * face)) {
-                    const MapBinding& binding = maps[materials[mesh.materials[face]]].binding;
-                    layout.faces.push_back({face, binding.wrap_u, binding.wrap_v});
-                }
-            const bool is_color = role == MapRole::color;
-            const vec4 blank(0.5F, 0.5F, is_color ? 0.5F : 1, 1);
-            shared.image = std::make_shared<const Image>(mask_image(*image, layout, blank, task));
-            shared.binding.source.name = fmt::format("{}{}.png", is_color ? "color" : "normal", done.size());
+/// Gives the spot the texels of `map` that its faces use. `materials` are the model's numbers for the spot's materials.
+void add_texels(Spot& spot, std::span<const Index> materials, const Textures& maps, const void* identity,
+                const Texture& map, const Task& task) {
+    const Mesh& mesh = spot.model.mesh;
+    TexelLayout layout{mesh.uvs, {}, {map.image->width, map.image->height}};
+    for (Index face = 0; face < mesh.face_count(); ++face)
+        if (const Texture& used = maps[materials[mesh.materials[face]]];
+            used.identity() == identity && mesh.uvs.has(3 * face))
+            layout.faces.push_back({face, used.binding.wrap_u, used.binding.wrap_v});
+    auto [masked, share] = mask_image(*map.image, layout, task);
+    const auto image = std::make_shared<const Image>(std::move(masked));
+    spot.texel_share = share;
+    for (std::size_t i = 0; i < materials.size(); ++i)
+        if (maps[materials[i]].identity() == identity) {
+            Texture& texture = spot.normal_maps[i] = {image, maps[materials[i]].binding};
+            texture.blue_rebuilt = map.blue_rebuilt;
+            texture.binding.source = {"normal1.png"};
+            texture.binding.may_be_height = false;
         }
-        masked[material] = maps[materials[material]];
-        masked[material].image = shared.image;
-        masked[material].binding.source = shared.binding.source;
-        masked[material].binding.may_be_height = false;
-    }
-    return masked;
 }
 
 /// Numbers the mesh's materials from 0 and returns their old numbers.
@@ -145,7 +130,7 @@ void reopen(Spot& spot, Green green, const std::string& id, const Task& task) {
 
 } // namespace
 
-Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& color_maps, const Textures& normal_maps,
+Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& /*color_maps*/, const Textures& normal_maps,
                   const Finding& finding, const Task& task) {
     const Shared<Mesh> mesh = analyzer.mesh(recipe.diagonal);
     std::vector<Index> seeds = finding.faces;
@@ -153,6 +138,11 @@ Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& colo
     if (seeds.empty())
         throw Error("", "the finding " + finding.id + " lies on no face", "Choose one that marks a place on the model");
 
+    const Texture& blamed = normal_maps[mesh->materials[seeds[0]]];
+    Texture map = finding.blame == Blame::texture ? blamed.in_full(task) : Texture();
+    const bool needs_flat_map = finding.id == "hard-edge-without-seam"; // It is about the mesh, but only under a map.
+    if (needs_flat_map)
+        map.image = std::make_shared<const Image>(Image{1, 1, 8, {128, 128, 255, 255}});
     const auto cut_out = [&](const std::vector<Index>& faces) {
         Spot spot;
         Model& model = spot.model;
@@ -162,13 +152,13 @@ Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& colo
         for (Index i = 0; i < count_of(model.mesh.objects); ++i)
             model.mesh.objects[i].name = fmt::format("spot{}", i + 1);
         const std::vector<Index> materials = renumber_materials(model.mesh);
-        spot.color_maps = mask_maps(model.mesh, materials, color_maps, MapRole::color, task);
-        spot.normal_maps = mask_maps(model.mesh, materials, normal_maps, MapRole::normal, task);
-        const auto binding = [](const Texture& map) { return map.image ? std::optional(map.binding) : std::nullopt; };
-        for (Index i = 0; i < count_of(materials); ++i)
-            model.materials.push_back({.name = fmt::format("material{}", i + 1),
-                                       .color_map = binding(spot.color_maps[i]),
-                                       .normal_map = binding(spot.normal_maps[i])});
+        spot.color_maps = spot.normal_maps = Textures(materials.size());
+        if (map.image)
+            add_texels(spot, materials, normal_maps, blamed.identity(), map, task);
+        for (const Texture& used : spot.normal_maps)
+            model.materials.push_back({.name = fmt::format("material{}", model.materials.size() + 1),
+                                       .normal_map = used.image ? std::optional(used.binding) : std::nullopt});
+        spot.texel_share = needs_flat_map ? 0 : spot.texel_share;
         reopen(spot, recipe.decoding.green, finding.id, task);
         return spot;
     };

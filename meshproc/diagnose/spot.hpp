@@ -8,8 +8,9 @@ namespace tbn {
 /// colours or other texels. Each face carries the normals and tangents that it had in the whole model.
 struct Spot {
     Model model;
-    Textures color_maps;
-    Textures normal_maps;
+    Textures color_maps;   ///< Without images: no finding is about them.
+    Textures normal_maps;  ///< With an image only if the finding is about that map.
+    float texel_share = 0; ///< How much of that image it holds, from 0 to 1.
 
     /// What to export the model with. Unlike an analyzer's, these frames keep a broken stored tangent broken.
     Frames frames;

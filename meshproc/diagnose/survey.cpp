@@ -117,12 +117,12 @@ Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its
     for_each_index(mesh.face_count(), task, [&](Index face) { faces[face] = state_of(mesh, normals, face); });
     edges = list_edges(*this);
 
-    std::unordered_map<const Image*, Index> known;
+    std::unordered_map<const void*, Index> known;
     for (Index material = 0; material < std::min(count_of(maps), count_of(map_of_material)); ++material) {
         const Texture& map = maps[material];
-        if (!map.image || map.origin != Texture::Origin::file)
+        if (map.identity() == nullptr || map.origin != Texture::Origin::file)
             continue;
-        const auto [found, is_new] = known.try_emplace(map.image.get(), count_of(baked_maps));
+        const auto [found, is_new] = known.try_emplace(map.identity(), count_of(baked_maps));
         if (is_new)
             baked_maps.push_back(&map);
         map_of_material[material] = found->second;

@@ -2,6 +2,7 @@ find_package(FastFloat REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(simdjson REQUIRED)
 find_package(TinyGLTF REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(tinyobjloader REQUIRED IMPORTED_TARGET tinyobjloader)
 
@@ -10,4 +11,4 @@ add_library(meshproc_io STATIC ${io_sources})
 target_link_libraries(meshproc_io
   PUBLIC meshproc_core
   PRIVATE FastFloat::fast_float fmt::fmt ICU::uc nlohmann_json::nlohmann_json simdjson::simdjson TinyGLTF::TinyGLTF
-          PkgConfig::spng PkgConfig::stb PkgConfig::tinyobjloader)
+          PkgConfig::spng PkgConfig::stb PkgConfig::tinyobjloader ZLIB::ZLIB)

@@ -22,10 +22,19 @@ struct Map {
     float angle = 0;
 };
 
+/// Max's map slots that have a counterpart here.
+constexpr auto map_slots = std::to_array<std::pair<std::string_view, Slot>>({{"MAP_DIFFUSE", Slot::color},
+                                                                             {"MAP_BUMP", Slot::normal},
+                                                                             {"MAP_OPACITY", Slot::opacity},
+                                                                             {"MAP_SHINE", Slot::gloss},
+                                                                             {"MAP_SELFILLUM", Slot::emission},
+                                                                             {"MAP_SPECULAR", Slot::specular},
+                                                                             {"MAP_AMBIENT", Slot::ambient},
+                                                                             {"MAP_REFLECT", Slot::reflection}});
+
 struct MaterialNode {
     Material material;
-    Map color_map;
-    Map bump_map;
+    std::vector<std::pair<std::string, Map>> maps; ///< By keyword.
     Index slot_count = 0;
     std::map<Index, Index> slots; ///< The node in each numbered slot. Empty slots are not written.
 };
@@ -35,6 +44,8 @@ struct Scene {
     std::vector<Geometry> objects;
     std::vector<MaterialNode> nodes;
     std::map<Index, Index> materials; ///< The node of each top-level material.
+    std::vector<ImageSource> images;
+    std::set<std::string> unread;
 };
 
 std::string string_in(std::string_view values) {
@@ -67,6 +78,14 @@ public:
     explicit Walker(const TextFile& file) : file_(file) {}
 
     void read(const Statement& statement, const Piece& piece) {
+        if (statement.key == Key::bitmap)
+            scene_.images.push_back({string_in(statement.values)});
+        else if (statement.key == Key::animation)
+            scene_.unread.insert("animation");
+        else if (statement.key == Key::node_parent || statement.key == Key::group)
+            scene_.unread.insert("the hierarchy of objects");
+        else if (statement.key == Key::other_object)
+            scene_.unread.insert("helpers, splines, cameras and lights");
         if (statement.key == Key::close) {
             if (stack_.size() > 1)
                 stack_.pop_back();
@@ -78,9 +97,8 @@ public:
             read_object(statement, scene_.objects.back());
         } else if (block.key == Key::material) {
             read_material(statement, scene_.nodes[block.item]);
-        } else if (block.key == Key::color_map || block.key == Key::bump_map) {
-            MaterialNode& node = scene_.nodes[block.item];
-            read_map(statement, block.key == Key::color_map ? node.color_map : node.bump_map);
+        } else if (block.key == Key::map) {
+            read_map(statement, scene_.nodes[block.item].maps.back().second);
         } else if (statement.key == Key::comment && stack_.size() == 1) {
             scene_.written_by_max |= string_in(statement.values).starts_with("AsciiExport");
         }
@@ -157,16 +175,15 @@ private:
         case Key::material:
             if (key == Key::submaterial)
                 return add_node(scene_.nodes[parent.item].slots);
-            if (key == Key::color_map || key == Key::bump_map)
+            if (key == Key::map) {
+                scene_.nodes[parent.item].maps.emplace_back(statement.values, Map());
                 return {key, parent.item};
+            }
             break;
-        case Key::color_map:
-        case Key::bump_map: {
-            const MaterialNode& node = scene_.nodes[parent.item];
-            if (key == Key::inner_map && (parent.key == Key::color_map ? node.color_map : node.bump_map).bitmap.empty())
+        case Key::map:
+            if (key == Key::inner_map && scene_.nodes[parent.item].maps.back().second.bitmap.empty())
                 return parent;
             break;
-        }
         default:
             break;
         }
@@ -244,16 +261,22 @@ private:
     Scene scene_;
 };
 
-std::optional<MapBinding> bind_map(const Map& map, bool is_bump, UvMapping& uvs) {
+void bind_map(Draft& draft, std::string_view keyword, const Map& map) {
     const std::string name = lowercase(last_name(map.bitmap));
     if (name.empty() || name == "none" || name.rfind('.') == 0) // What exporters write for "no image".
-        return {};
+        return;
+    const auto* slot = std::ranges::find(map_slots, keyword, &std::pair<std::string_view, Slot>::first);
+    if (slot == map_slots.end()) {
+        draft.model.unread.insert("the maps of " + excerpt(keyword));
+        return;
+    }
     // As Doom 3 applies it: tiling, offset and then rotation, all with V pointing down.
     const mat3 tile({map.tiling.x, 0, 0}, {0, map.tiling.y, 0}, {-map.offset.x, map.offset.y, 1});
     const float cos = std::cos(map.angle);
     const float sin = std::sin(map.angle);
-    uvs.transform = with_v_up(mat3({cos, -sin, 0}, {sin, cos, 0}, {0, 0, 1}) * tile);
-    return MapBinding{.source = {.name = map.bitmap}, .may_be_height = is_bump};
+    draft.materials.back().bind(slot->second,
+                                {.source = {.name = map.bitmap}, .may_be_height = slot->second == Slot::normal},
+                                {.transform = with_v_up(mat3({cos, -sin, 0}, {sin, cos, 0}, {0, 0, 1}) * tile)});
 }
 
 /// The sub-material that an id picks, by Max's rule.
@@ -267,9 +290,9 @@ Index node_for(const Scene& scene, Index node, Index id) {
 
 void assign_materials(Draft& draft, const Scene& scene, std::span<Mesh> meshes) {
     for (const MaterialNode& node : scene.nodes) {
-        DraftMaterial& added = draft.materials.emplace_back(DraftMaterial{node.material, {}, {}, {}, true});
-        added.material.color_map = bind_map(node.color_map, false, added.color_uvs);
-        added.material.normal_map = bind_map(node.bump_map, true, added.normal_uvs);
+        draft.materials.push_back({.material = node.material, .map_replaces_color = true});
+        for (const auto& [keyword, map] : node.maps)
+            bind_map(draft, keyword, map);
     }
     std::map<std::array<float, 3>, Index> wire_materials;
     for (std::size_t i = 0; i < meshes.size(); ++i) {
@@ -310,6 +333,8 @@ std::vector<Mesh> read_meshes(Draft& draft, const TextFile& file, const Task& ta
         for (const Statement& statement : piece.statements)
             walker.read(statement, piece);
     Scene scene = walker.finish(draft.model.repairs);
+    draft.model.images = std::move(scene.images);
+    draft.model.unread = std::move(scene.unread);
     std::erase_if(scene.objects, [](const Geometry& object) { return object.faces.size == 0; });
 
     const std::vector<Index> uv_channels = choose_uv_channels(scene, draft.model.repairs);
@@ -330,6 +355,7 @@ std::vector<Mesh> read_meshes(Draft& draft, const TextFile& file, const Task& ta
 Draft read_ase(const TextFile& file, const Task& task) {
     Draft draft;
     draft.model.format = "ase";
+    draft.model.states_sides = true;
     draft.z_up = true;
     draft.model.mesh = join_objects(read_meshes(draft, file, task), without_progress(task));
     return draft;

@@ -1,5 +1,6 @@
 #include "meshproc/io/ase_mesh.hpp"
 
+#include "meshproc/io/far_objects.hpp"
 #include "meshproc/io/text.hpp"
 #include "meshproc/parallel.hpp"
 
@@ -76,6 +77,27 @@ Attribute<vec3> read_positions(const Geometry& geometry, const Faces& faces, con
                 fmt::format("a face names vertex {}, which is not among the {} of {}", number, geometry.positions.size,
                             excerpt(geometry.name)),
                 export_again);
+}
+
+/// Reads the positions again, as doubles.
+Array<dvec3> exact_positions(const Geometry& geometry, const TextFile& file) {
+    constexpr std::size_t longest_row = 256;
+    std::unordered_map<const ValueRow*, dvec3> of_row;
+    for (const auto& [rows, piece_offset] : geometry.positions.runs) {
+        const std::size_t first = rows.front().offset;
+        const Array<char> text = file.read(piece_offset + first, piece_offset + rows.back().offset + longest_row);
+        for (const ValueRow& row : rows) {
+            std::string_view words = unpadded(text).substr(row.offset - first, longest_row);
+            take_word(words);
+            take_word(words);
+            for (int axis = 0; axis < 3; ++axis)
+                of_row[&row][axis] = parse_number<double>(take_word(words)).value_or(row.value[axis]);
+        }
+    }
+    Array<dvec3> exact;
+    for (const ValueRow* row : by_number(geometry.positions))
+        exact.push_back(row != nullptr ? of_row[row] : dvec3(0));
+    return exact;
 }
 
 template <class T>
@@ -261,6 +283,10 @@ Mesh build_mesh(const Geometry& geometry, const Context& context, std::vector<Fi
     const Faces faces = list_faces(geometry);
     Mesh mesh;
     mesh.positions = read_positions(geometry, faces, context.file, task);
+    const dmat4 transform =
+        is_far(mesh.positions.values, mesh.positions.index)
+            ? measure_from_nearby(mesh.positions.values, mesh.positions.index, exact_positions(geometry, context.file))
+            : dmat4(1);
     mesh.extra_uvs.resize(context.uv_channels.size() - 1);
     for (std::size_t set = 0; set < context.uv_channels.size(); ++set)
         if (const auto found = geometry.uv_channels.find(context.uv_channels[set]); found != geometry.uv_channels.end())
@@ -274,7 +300,7 @@ Mesh build_mesh(const Geometry& geometry, const Context& context, std::vector<Fi
     mesh.face_flags = read_hidden_edges(mesh, geometry, faces, task);
     mesh.materials.resize(faces.rows.size());
     std::ranges::transform(faces.rows, mesh.materials.begin(), &FaceRow::material);
-    mesh.objects.push_back({geometry.name, 0, mesh.face_count(), mat4(1), read_smoothing(mesh, faces)});
+    mesh.objects.push_back({geometry.name, 0, mesh.face_count(), transform, read_smoothing(mesh, faces)});
     return mesh;
 }
 

@@ -32,8 +32,9 @@ constexpr auto keywords = std::to_array<std::pair<std::string_view, Key>>({
     {"MATERIAL_LIST", Key::material_list},
     {"MATERIAL", Key::material},
     {"SUBMATERIAL", Key::submaterial},
-    {"MAP_DIFFUSE", Key::color_map},
-    {"MAP_BUMP", Key::bump_map},
+    {"TM_ANIMATION", Key::animation},
+    {"MESH_ANIMATION", Key::animation},
+    {"NODE_PARENT", Key::node_parent},
     {"MAP_GENERIC", Key::inner_map},
     {"COMMENT", Key::comment},
     {"NODE_NAME", Key::node_name},
@@ -226,13 +227,15 @@ private:
 
     void scan_statement() {
         const char* values = at_ = std::find_if(at_ + 1, end_, ends_word);
-        const auto* known = std::ranges::find(keywords, std::string_view(statement_ + 1, values),
-                                              &decltype(keywords)::value_type::first);
+        const std::string_view keyword(statement_ + 1, values);
+        const auto* known = std::ranges::find(keywords, keyword, &decltype(keywords)::value_type::first);
         skip_values();
         const std::string_view text(values, std::min(at_, end_));
         const bool opens = take("{");
         if (known != keywords.end())
             piece_.statements.push_back({known->second, opens, offset_of(statement_), std::string(trim(text))});
+        else if (opens && keyword.starts_with("MAP_"))
+            piece_.statements.push_back({Key::map, true, offset_of(statement_), std::string(keyword)});
         else if (opens)
             piece_.statements.push_back({Key::unknown, true, offset_of(statement_)});
     }

@@ -2,6 +2,7 @@
 
 #include "meshproc/io/blender_mesh.hpp"
 #include "meshproc/io/draft.hpp"
+#include "meshproc/io/far_objects.hpp"
 #include "meshproc/io/json.hpp"
 #include "meshproc/io/text.hpp"
 
@@ -73,19 +74,24 @@ public:
         else
             read_combined();
         check();
+        if (Attribute<vec3>& positions = mesh_.positions; is_far(positions.values, positions.index))
+            transform = measure_from_nearby(positions.values, positions.index, exact_positions());
         return std::move(mesh_);
     }
+
+    dmat4 transform{1}; ///< Of the mesh that was read.
 
 private:
     [[noreturn]] void fail(const std::string& cause) const { throw Error(where_, cause, export_again); }
 
     /// Rust writes null for a number that is not finite.
-    float number(Json item) const {
+    template <class Number = float>
+    Number number(Json item) const {
         if (const std::optional<double> value = as<double>(item))
-            return static_cast<float>(*value);
+            return static_cast<Number>(*value);
         if (!item.is_null() && as<std::string_view>(item) != "")
             fail("a list of numbers holds " + excerpt(simdjson::minify(item)));
-        return std::numeric_limits<float>::quiet_NaN();
+        return std::numeric_limits<Number>::quiet_NaN();
     }
 
     Index index(Json item) const {
@@ -108,11 +114,22 @@ private:
         int axis = 0;
         if (const auto array = as<simdjson::dom::array>(list))
             for (const Json item : *array) {
-                (axis == 0 ? values.emplace_back() : values.back())[axis] = number(item);
+                (axis == 0 ? values.emplace_back() : values.back())[axis] = number<typename Vector::value_type>(item);
                 axis = (axis + 1) % Vector::length();
             }
         if (axis != 0)
             fail(fmt::format("a list of numbers does not divide into groups of {}", Vector::length()));
+    }
+
+    Array<dvec3> exact_positions() const {
+        Array<dvec3> exact;
+        append_values(exact, member(member(member(nested_attributes(json_), "positions"), "attribute"), "data"));
+        if (exact.empty())
+            append_values(exact, member(json_, "vertex_positions"));
+        if (exact.empty())
+            for (const Json vertex : items_of(member(json_, "vertices")))
+                append_values(exact, member(vertex, "position"));
+        return exact;
     }
 
     /// With no indices of its own, an attribute has those of the positions.
@@ -230,26 +247,33 @@ private:
     PolygonMesh mesh_;
 };
 
-/// Faces carry no material index, so the first material serves for all.
-DraftMaterial read_material(Json mesh) {
-    const auto materials = members_of(member(mesh, "materials"));
-    const Field json = materials.empty() ? Field() : materials[0].second;
+DraftMaterial read_material(Json mesh, std::string_view its_name, const Field& json) {
     const auto number = [&](const Field& field, float otherwise) {
         return static_cast<float>(as<double>(uniform(field)).value_or(otherwise));
     };
-    const auto map = [](const Field& name) {
-        return text_of(name).empty() ? std::nullopt : std::optional(MapBinding{.source = {.name = text_of(name)}});
-    };
-    Material material{.name = materials.empty() ? "default" : std::string(materials[0].first)};
+
+    Material material{.name = std::string(its_name)};
     const Field color = either(json, "base_color", "diffuse_color");
     if (const std::vector<Json> rgb = items_of(uniform(color)); rgb.size() >= 3)
         material.color = {number(rgb[0], 1), number(rgb[1], 1), number(rgb[2], 1), number(member(json, "alpha"), 1)};
     material.roughness = number(member(json, "roughness"), material.roughness);
     material.metallic = number(member(json, "metallic"), material.metallic);
-    const Field image = member(color, "ImageTexture");
-    material.color_map = map(image ? image : member(mesh, "texture_name"));
-    material.normal_map = map(member(json, "normal_map"));
-    return {.material = std::move(material), .map_replaces_color = true};
+    DraftMaterial draft{.material = std::move(material), .map_replaces_color = true};
+    const auto bind = [&](Slot slot, const Field& image) {
+        // A map of one number is a name and a channel.
+        const std::vector<Json> pair = items_of(image);
+        const std::string name = text_of(pair.size() == 2 ? pair[0] : image);
+        const std::size_t channel =
+            pair.size() == 2 ? std::string_view("RGB").find(text_of(pair[1])) : std::string_view::npos;
+        if (!name.empty())
+            draft.bind(slot, {.source = {name}, .channel = channel < 3 ? static_cast<Channel>(channel) : Channel::any});
+    };
+    bind(Slot::color, member(mesh, "texture_name"));
+    bind(Slot::color, member(color, "ImageTexture"));
+    bind(Slot::normal, member(json, "normal_map"));
+    bind(Slot::roughness, member(member(json, "roughness"), "ImageTexture"));
+    bind(Slot::metal, member(member(json, "metallic"), "ImageTexture"));
+    return draft;
 }
 
 /// A mesh names the armature's object, while `landon export` lists armatures by the name of their data.
@@ -300,7 +324,11 @@ private:
             name = own;
         draft_.z_up |= text_of(member(member(member(json, "custom_properties"), up_axis_property), "String")) != "Y";
         const std::string where = fmt::format("{}: mesh {}", file_.name(), excerpt(name));
-        PolygonMesh polygons = MeshReader(json, where, draft_.model.repairs).read(name);
+        MeshReader reader(json, where, draft_.model.repairs);
+        PolygonMesh polygons = reader.read(name);
+        for (const auto& [property, value] : members_of(member(json, "custom_properties")))
+            if (property != up_axis_property)
+                draft_.model.unread.insert("custom properties");
         std::size_t short_faces = 0;
         for (const Index size : polygons.face_sizes) {
             triangles_ += std::max(size, 2U) - 2;
@@ -314,12 +342,26 @@ private:
 
         Mesh& mesh = meshes_.emplace_back(triangulate(std::move(polygons)));
         mesh.objects[0].name = name;
+        mesh.objects[0].transform = reader.transform;
         const Field materials = member(json, "materials");
         const std::string key = (materials ? simdjson::minify(*materials) : "") + text_of(member(json, "texture_name"));
         const auto [material, is_new] = materials_.try_emplace(key, count_of(draft_.materials));
         if (is_new)
-            draft_.materials.push_back(read_material(json));
+            add_materials(json);
         std::ranges::fill(mesh.materials, material->second);
+    }
+
+    /// Faces carry no material index, so the first material serves for all.
+    void add_materials(Json mesh) {
+        const std::size_t first = draft_.materials.size();
+        for (const auto& [name, material] : members_of(member(mesh, "materials")))
+            draft_.materials.push_back(read_material(mesh, name, material));
+        if (draft_.materials.size() == first)
+            draft_.materials.push_back(read_material(mesh, "default", {}));
+        if (draft_.materials.size() > first + 1)
+            draft_.model.unread.insert("all but the first material of each mesh");
+        for (const DraftMaterial& added : std::span(draft_.materials).subspan(first))
+            each_map(added.material, [&](Slot, const MapBinding& map) { draft_.model.images.push_back(map.source); });
     }
 
     /// Makes sure that the model has a bone for each of the armature's up to the last in use, and renumbers the skin.
@@ -336,6 +378,8 @@ private:
             return number < bones.size() ? bones[number] : no_index;
         };
         if (const Field armature = bones.empty() && !skin.empty() ? find_armature(armatures, armature_name) : Field()) {
+            if (!members_of(either(armature, "actions", "bone_space_actions")).empty())
+                model.unread.insert("animation");
             const std::vector<Json> poses = items_of(member(armature, "inverse_bind_poses"));
             for (const auto& [name, field] : members_of(member(armature, "joint_indices"))) {
                 const std::uint64_t number = as<std::uint64_t>(field).value_or(no_index);
@@ -368,6 +412,27 @@ private:
 };
 
 } // namespace
+
+bool holds_blender_mesh(const TextFile& file) {
+    Array<char> bytes = file.read(0, file.size());
+    const std::string_view text = unpadded(bytes);
+    const auto holds = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
+    if (holds("vertices_in_each_face") || holds("\"vertex_position") || holds("\"attribs\"") ||
+        holds("\"multi_indexed_") || holds("_MESH_JSON"))
+        return true;
+    // The combined shape has only keys that other JSON has too.
+    if (!holds("\"indices\"") || !holds("\"vertices\"") || !holds("\"position\""))
+        return false;
+    quote_non_finite({bytes.data(), text.size()});
+    simdjson::dom::parser parser;
+    const Json root = parse_json(parser, text, [&](std::size_t) { return file.name(); });
+    const auto has_mesh = [](const Field& json) {
+        return std::ranges::any_of(members_of(json), [](const auto& entry) { return is_mesh(entry.second); });
+    };
+    return is_mesh(root) || has_mesh(root) ||
+           std::ranges::any_of(members_of(member(root, "meshes")),
+                               [&](const auto& entry) { return has_mesh(entry.second); });
+}
 
 Draft read_blender_json(const TextFile& file, const Task& task) {
     constexpr std::string_view start_mark = "START_MESH_JSON";

@@ -20,6 +20,13 @@ struct Layout {
     std::uint32_t bits = 0; ///< Of a texel that is not compressed.
     std::array<std::uint32_t, 4> masks{};
     std::size_t start = 128;
+
+    // A cell is a block of 4 x 4 texels, or one texel that is not compressed.
+    std::size_t cell_side() const { return coding != Coding::masks ? 4 : 1; }
+    std::size_t cell_bytes() const {
+        return coding == Coding::masks ? bits / 8 : coding == Coding::bc1 || coding == Coding::bc4 ? 8 : 16;
+    }
+    std::size_t cells(std::size_t texels) const { return (texels + cell_side() - 1) / cell_side(); }
 };
 
 std::optional<Layout> dxgi_layout(std::uint32_t format) {
@@ -156,7 +163,7 @@ void check_image_size(std::int64_t width, std::int64_t height, bool data_suffice
         throw Error(name, "the image is cut short or damaged", "Save or copy it again");
 }
 
-Image decode_dds(std::string_view bytes, const std::string& name) {
+ImageHeader probe_dds(std::string_view bytes, const std::string& name) {
     const std::size_t height = number_at<std::uint32_t>(bytes, 12);
     const std::size_t width = number_at<std::uint32_t>(bytes, 16);
     const auto check = [&](bool data_suffices) {
@@ -164,14 +171,17 @@ Image decode_dds(std::string_view bytes, const std::string& name) {
     };
     check(bytes.size() >= 128);
     const Layout layout = layout_of(bytes, name);
-    // A cell is a block of 4 x 4 texels, or one texel that is not compressed.
+    check(bytes.size() >= layout.start + layout.cells(width) * layout.cells(height) * layout.cell_bytes());
+    return {ivec2(width, height)};
+}
+
+Image decode_dds(std::string_view bytes, const std::string& name) {
+    const ivec2 size = probe_dds(bytes, name).size;
+    const auto width = static_cast<std::size_t>(size.x), height = static_cast<std::size_t>(size.y);
+    const Layout layout = layout_of(bytes, name);
     const bool compressed = layout.coding != Coding::masks;
-    const bool half_size = layout.coding == Coding::bc1 || layout.coding == Coding::bc4;
-    const std::size_t side = compressed ? 4 : 1;
-    const std::size_t cell_bytes = !compressed ? layout.bits / 8 : half_size ? 8 : 16;
-    const std::size_t columns = (width + side - 1) / side;
-    const std::size_t rows = (height + side - 1) / side;
-    check(bytes.size() >= layout.start + rows * columns * cell_bytes);
+    const std::size_t side = layout.cell_side(), cell_bytes = layout.cell_bytes();
+    const std::size_t columns = layout.cells(width), rows = layout.cells(height);
 
     Image image{static_cast<int>(width), static_cast<int>(height), 8, Array<std::uint8_t>(width * height * 4)};
     const auto decode_row = [&](std::size_t row) {

@@ -2,6 +2,7 @@
 // What the readers share. Each returns a `Draft`, and `finish` makes that a `Model`.
 
 #include "meshproc/error.hpp"
+#include "meshproc/io/load.hpp"
 #include "meshproc/io/repairs.hpp"
 #include "meshproc/io/text_file.hpp"
 #include "meshproc/model.hpp"
@@ -28,10 +29,18 @@ inline mat3 with_v_up(const mat3& transform) {
 
 struct DraftMaterial {
     Material material{}; ///< The name of an image that is not embedded is its path, as the file wrote it.
-    UvMapping color_uvs{};
-    UvMapping normal_uvs{};
-    std::filesystem::path folder{};  ///< Where its image paths start, if not beside the model.
-    bool map_replaces_color = false; ///< As in the tools that write ASE and MTL. In glTF they multiply.
+    std::map<Slot, UvMapping> uv_mappings{}; ///< Of the maps that do not simply use set 0.
+    std::filesystem::path folder{};          ///< Where its image paths start, if not beside the model.
+    bool map_replaces_color = false;         ///< As in the tools that write ASE and MTL. In glTF they multiply.
+
+    void bind(Slot slot, MapBinding binding, const UvMapping& uvs = {}) {
+        material.bind(slot, std::move(binding));
+        if (uvs != UvMapping{})
+            uv_mappings[slot] = uvs;
+        else
+            uv_mappings.erase(slot);
+    }
+    UvMapping uv_mapping(Slot slot) const { return uv_mappings.contains(slot) ? uv_mappings.at(slot) : UvMapping{}; }
 };
 
 /// A model in the file's own axes. Its indices are in range, every corner has a position, the objects cover the faces
@@ -39,18 +48,26 @@ struct DraftMaterial {
 struct Draft {
     Model model; ///< Without materials.
     std::vector<DraftMaterial> materials;
+    std::vector<std::filesystem::path>
+        image_folders; ///< Where the paths of the first `model.images` start, if not beside the model.
     bool z_up = false;
 };
 
 Draft read_ase(const TextFile& file, const Task& task);
 Draft read_blender_json(const TextFile& file, const Task& task);
-Draft read_gltf(const TextFile& file, const std::filesystem::path& path, const Task& task);
-Draft read_obj(const TextFile& file, const std::filesystem::path& path, const Task& task);
+Draft read_gltf(const TextFile& file, const std::filesystem::path& path, FileFinder& finder, const Task& task);
+Draft read_obj(const TextFile& file, const std::filesystem::path& path, const LoadOptions& options, const Task& task);
+
+/// Whether `read_blender_json` would find a mesh, or a damaged one.
+bool holds_blender_mesh(const TextFile& file);
 
 /// Establishes all that `Model` and `Mesh` promise. Throws `Error`.
-Model finish(Draft draft, const std::filesystem::path& path, const Task& task);
+Model finish(Draft draft, const std::filesystem::path& path, FileFinder& finder, const Task& task);
 
-/// Leaves in `uvs` what each material's normal map needs, and gives its colour map a set. Part of `finish`.
+/// Finds the files of the draft's images, and reports each that another stands in for. Part of `finish`.
+void find_images(Draft& draft, FileFinder& finder, const Task& task);
+
+/// Leaves in `uvs` what each material's normal map needs, and gives its other maps their sets. Part of `finish`.
 void bake_uv_mappings(Draft& draft);
 
 /// The faces of all the meshes in order, with no objects.

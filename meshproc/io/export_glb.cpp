@@ -56,8 +56,9 @@ int wrap_mode(Wrap wrap) {
 /// Each attribute is one buffer view over all vertices, of which a primitive's accessor takes its part.
 class GlbWriter {
 public:
-    GlbWriter(const ExportJob& job, const FlatMesh& flat, std::string name, const Task& task)
-        : job_(job), flat_(flat), name_(std::move(name)), task_(task), maps_(encode_maps(job, true, task)) {
+    GlbWriter(const ExportJob& job, const FlatMesh& flat, std::string name, Notes& notes, const Task& task)
+        : job_(job), flat_(flat), name_(std::move(name)), task_(task),
+          maps_(encode_maps(job, MapTarget::gltf, notes, task)) {
         document_.asset.generator = "tbnscope";
         document_.scenes.resize(1);
         document_.defaultScene = 0;
@@ -71,10 +72,11 @@ public:
             add_object(object);
         if (has_skin_) {
             add_skin();
-            notes.emplace_back("Bones are written side by side in their bind pose, with no hierarchy.");
+            notes.sentences.emplace_back("Bones are written side by side in their bind pose, with no hierarchy.");
         }
         if (needs_still_joint_)
-            notes.emplace_back("glTF needs a weight on every vertex, so those with none follow the armature itself.");
+            notes.sentences.emplace_back(
+                "glTF needs a weight on every vertex, so those with none follow the armature itself.");
         task_.check();
         std::ostringstream stream;
         stream.exceptions(std::ios::badbit);
@@ -143,7 +145,7 @@ private:
         if (!job_.thickness.empty())
             always("_THICKNESS", [&](Index i) { return job_.thickness[flat_.sources[i]]; });
         if (has_colors(job_))
-            color_column_ = add_column("COLOR_0", [&](Index i) { return color_of(job_, flat_, i); });
+            color_column_ = add_column("COLOR_0", [&](Index i) { return color_of(job_, flat_, i, true); });
         const Index uv_sets = uv_sets_of({.vertex_count = count_of(flat_.sources)});
         for (Index set = 0; set < uv_sets; ++set)
             uv_columns_.push_back(add_column(fmt::format("TEXCOORD_{}", set), [&](Index i) {
@@ -238,33 +240,49 @@ private:
         node.name = mesh.name = printable(job_.mesh.objects[object].name);
         node.mesh = add(document_.meshes, std::move(mesh));
         node.skin = skinned ? 0 : -1;
+        if (const dvec3 origin = flat_.origins[object]; origin != dvec3(0) && !skinned)
+            node.translation = {origin.x, origin.y, origin.z};
         document_.scenes[0].nodes.push_back(add(document_.nodes, std::move(node)));
     }
 
     /// A map is an error on a primitive that lacks its UVs, so that gets a copy of the material without it.
     int material_for(Index number, Index uv_sets) {
-        const bool has_color_map = maps_.color[number] != no_index && job_.color_maps[number].binding.uv_set < uv_sets;
-        const bool has_normal_map = maps_.normal[number] != no_index && uv_sets > 0;
-        const auto [entry, is_new] = materials_.try_emplace({number, has_color_map, has_normal_map});
+        std::map<Slot, WrittenMap> maps = maps_.of_material[number];
+        std::erase_if(maps, [&](const auto& map) { return map.second.binding.uv_set >= uv_sets; });
+        const auto [entry, is_new] = materials_.try_emplace({number, maps.size()});
         if (!is_new)
             return entry->second;
         const Material& source = job_.model.materials[number];
         tinygltf::Material material;
         material.name = printable(source.name);
-        material.doubleSided = source.two_sided;
-        material.alphaMode = source.color.a < 1 ? "BLEND" : "OPAQUE";
-        material.emissiveFactor = {0, 0, 0};
+        material.doubleSided = source.two_sided || !job_.model.states_sides; // Else foliage would vanish from behind.
+        const bool has_opacity = maps.contains(Slot::opacity);
+        const bool is_cutout =
+            has_opacity && source.color.a == 1 && maps_.images[maps.at(Slot::opacity).image].is_cutout;
+        material.alphaMode = is_cutout ? "MASK" : has_opacity || source.color.a < 1 ? "BLEND" : "OPAQUE";
+        material.emissiveFactor = {source.emission.r, source.emission.g, source.emission.b};
         tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
         pbr.baseColorFactor = {source.color.r, source.color.g, source.color.b, source.color.a};
         pbr.metallicFactor = source.metallic;
-        pbr.roughnessFactor = source.roughness;
-        if (has_color_map) {
-            pbr.baseColorTexture.index = texture_for(maps_.color[number], job_.color_maps[number].binding);
-            pbr.baseColorTexture.texCoord = static_cast<int>(job_.color_maps[number].binding.uv_set);
-        }
-        if (has_normal_map) {
-            material.normalTexture.index = texture_for(maps_.normal[number], job_.normal_maps[number].binding);
-            material.normalTexture.scale = job_.normal_maps[number].binding.strength;
+        pbr.roughnessFactor = maps.contains(Slot::gloss) ? 1 : source.roughness;
+        const auto bind = [&](Slot slot, auto& info) {
+            if (const auto map = maps.find(slot); map != maps.end()) {
+                info.index = texture_for(map->second.image, map->second.binding);
+                info.texCoord = static_cast<int>(map->second.binding.uv_set);
+            }
+            return maps.contains(slot);
+        };
+        bind(Slot::color, pbr.baseColorTexture);
+        bind(Slot::roughness, pbr.metallicRoughnessTexture);
+        bind(Slot::occlusion, material.occlusionTexture);
+        bind(Slot::emission, material.emissiveTexture);
+        if (bind(Slot::normal, material.normalTexture))
+            material.normalTexture.scale = maps.at(Slot::normal).binding.strength;
+        if (tinygltf::TextureInfo info; bind(Slot::specular, info)) {
+            using Value = tinygltf::Value;
+            const Value texture(Value::Object{{"index", Value(info.index)}, {"texCoord", Value(info.texCoord)}});
+            material.extensions["KHR_materials_specular"] = Value(Value::Object{{"specularColorTexture", texture}});
+            document_.extensionsUsed = {"KHR_materials_specular"};
         }
         return entry->second = add(document_.materials, std::move(material));
     }
@@ -286,7 +304,7 @@ private:
         const auto [entry, is_new] = images_.try_emplace(number);
         if (!is_new)
             return entry->second;
-        const auto& [name, extension, bytes] = maps_.images[number];
+        const auto& [name, extension, bytes, is_cutout] = maps_.images[number];
         std::memcpy(add_view(bytes.size()), bytes.data(), bytes.size());
         tinygltf::Image image;
         image.name = name;
@@ -302,7 +320,7 @@ private:
         std::vector<mat4> inverse_binds;
         for (const Bone& bone : job_.model.bones) {
             const glm::dquat turn = turn_of(bone.bind_pose);
-            const dvec3 at(bone.bind_pose[3]);
+            const dvec3 at = dvec3(bone.bind_pose[3]) - flat_.origins[0];
             tinygltf::Node node;
             node.name = printable(bone.name);
             node.translation = {at.x, at.y, at.z};
@@ -312,6 +330,8 @@ private:
             inverse_binds.emplace_back(mat3(back))[3] = vec4(clamp(back * -at, -double{FLT_MAX}, double{FLT_MAX}), 1);
         }
         root.children = skin.joints;
+        if (const dvec3 origin = flat_.origins[0]; origin != dvec3(0))
+            root.translation = {origin.x, origin.y, origin.z};
         skin.skeleton = add(document_.nodes, std::move(root));
         document_.scenes[0].nodes.push_back(skin.skeleton);
         if (needs_still_joint_) {
@@ -335,7 +355,7 @@ private:
     tinygltf::Model document_;
     std::vector<Column> columns_, uv_columns_, skin_columns_;
     Column color_column_, index_column_;
-    std::map<std::tuple<Index, bool, bool>, int> materials_;
+    std::map<std::pair<Index, std::size_t>, int> materials_;
     std::map<std::tuple<Index, Wrap, Wrap>, int> textures_;
     std::map<Index, int> images_;
 };
@@ -344,7 +364,7 @@ private:
 
 Files write_glb(const ExportJob& job, const FlatMesh& flat, const fs::path& path, Notes& notes, const Task& task) {
     Files files;
-    files.push_back({path, GlbWriter(job, flat, printable(path.string()), task).write(notes)});
+    files.push_back({path, GlbWriter(job, flat, printable(path.string()), notes, task).write(notes)});
     return files;
 }
 

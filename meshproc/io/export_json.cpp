@@ -22,13 +22,20 @@ std::vector<std::string> material_members(const Model& model, const EncodedMaps&
     for (std::size_t i = 0; i < model.materials.size(); ++i) {
         const Material& material = model.materials[i];
         Json json;
-        if (maps.color[i] != no_index)
-            json["base_color"]["ImageTexture"] = image_names[maps.color[i]];
+        const std::map<Slot, WrittenMap>& written = maps.of_material[i];
+        const auto name_of = [&](Slot slot) { return image_names[written.at(slot).image]; };
+        if (written.contains(Slot::color))
+            json["base_color"]["ImageTexture"] = name_of(Slot::color);
         else
             json["base_color"]["Uniform"] = {material.color.r, material.color.g, material.color.b};
-        json["roughness"]["Uniform"] = material.roughness;
-        json["metallic"]["Uniform"] = material.metallic;
-        json["normal_map"] = maps.normal[i] != no_index ? Json(image_names[maps.normal[i]]) : Json();
+        for (const auto& [key, slot, number] : {std::tuple("roughness", Slot::roughness, material.roughness),
+                                                std::tuple("metallic", Slot::metal, material.metallic)}) {
+            if (written.contains(slot))
+                json[key]["ImageTexture"] = Json::array({name_of(slot), "R"});
+            else
+                json[key]["Uniform"] = number;
+        }
+        json["normal_map"] = written.contains(Slot::normal) ? Json(name_of(Slot::normal)) : Json();
         members.push_back(quoted_name(material.name) + ':' + json.dump());
     }
     return members;
@@ -45,11 +52,16 @@ public:
         Bounds bounds;
         for (const vec3 position : std::span(flat_.positions).subspan(whole_.first_vertex, whole_.vertex_count))
             bounds.add(position);
+        const auto format_corner = [&](vec3 position) {
+            fmt::memory_buffer text;
+            format_position(fmt::appender(text), position, flat_.origins[object_], ',');
+            return fmt::to_string(text);
+        };
         text_ += fmt::format(R"({{"name":{},"armature_name":{},"custom_properties":{{"{}":{{"String":"Y"}}}},)"
-                             R"("bounding_box":{{"min_corner":[{},{},{}],"max_corner":[{},{},{}]}},"materials":{{)",
+                             R"("bounding_box":{{"min_corner":[{}],"max_corner":[{}]}},"materials":{{)",
                              quoted_name(job_.mesh.objects[object_].name),
-                             skinned ? quoted_name(job_.model.armature) : "null", up_axis_property, bounds.min.x,
-                             bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
+                             skinned ? quoted_name(job_.model.armature) : "null", up_axis_property,
+                             format_corner(bounds.min), format_corner(bounds.max));
         for (const Batch& batch : flat_.batches[object_])
             text_.append(materials[batch.material]).append(",");
         text_.back() = '}';
@@ -58,7 +70,8 @@ public:
         list(indices_, 3 * whole_.first_face, 3 * whole_.face_count, [&](Index corner, fmt::appender out) {
             fmt::format_to(out, FMT_COMPILE("{},"), flat_.indices[corner] - whole_.first_vertex);
         });
-        attribute("positions", [&](Index vertex) { return flat_.positions[vertex]; });
+        attribute(
+            "positions", [&](Index vertex) { return flat_.positions[vertex]; }, flat_.origins[object_]);
         attribute("normals", [&](Index vertex) { return flat_.frames[vertex].normal; });
         if (has_values(job_.mesh.uvs, flat_, whole_))
             attribute("uvs", [&](Index vertex) { return job_.mesh.uvs.value_or(flat_.corners[vertex], vec2(0)); });
@@ -81,14 +94,17 @@ private:
     }
 
     template <class ValueOf>
-    void attribute(std::string_view name, ValueOf value_of) {
+    void attribute(std::string_view name, ValueOf value_of, dvec3 origin = dvec3(0)) {
         constexpr int size = decltype(value_of(0))::length();
         text_ += fmt::format(R"(,"{}":{{"indices":)", name);
         text_.append(indices_).append(R"(,"attribute":{"data":)");
         list(text_, whole_.first_vertex, whole_.vertex_count, [&](Index vertex, fmt::appender out) {
             const auto value = value_of(vertex);
-            for (int axis = 0; axis < size; ++axis)
-                fmt::format_to(out, FMT_COMPILE("{},"), value[axis]);
+            if constexpr (size == 3)
+                format_position(out, value, origin, ',');
+            else
+                fmt::format_to(out, FMT_COMPILE("{},{}"), value.x, value.y);
+            *out = ',';
         });
         text_ += fmt::format(R"(,"attribute_size":{}}}}})", size);
     }
@@ -120,7 +136,7 @@ private:
 
 Files write_json(const ExportJob& job, const FlatMesh& flat, const fs::path& path, Notes& notes, const Task& task) {
     Files files{{path, {}}};
-    EncodedMaps maps = encode_maps(job, false, task);
+    EncodedMaps maps = encode_maps(job, MapTarget::json, notes, task);
     const std::vector<std::string> materials = material_members(job.model, maps, add_image_files(files, maps, path));
     std::string& text = files[0].bytes;
     text.reserve(flat.sources.size() * 100 + flat.faces.size() * 70); // A guess, which saves copying as it grows.
@@ -134,11 +150,11 @@ Files write_json(const ExportJob& job, const FlatMesh& flat, const fs::path& pat
 
     const auto any_object = [&](auto test) { return std::ranges::any_of(flat.batches, test); };
     if (any_object([](const auto& batches) { return batches.size() > 1; }))
-        notes.emplace_back(
+        notes.sentences.emplace_back(
             "blender-mesh JSON cannot say which faces have which material, so the first serves for all.");
     if (any_object([](const auto& batches) { return span_of(batches).vertex_count > 1 << 16; }))
-        notes.emplace_back("An object has over 65,536 vertices, which the blender-mesh crate cannot index.");
-    notes.emplace_back("The mesh is already Y up, so do not call the crate's y_up on it.");
+        notes.sentences.emplace_back("An object has over 65,536 vertices, which the blender-mesh crate cannot index.");
+    notes.sentences.emplace_back("The mesh is already Y up, so do not call the crate's y_up on it.");
     return files;
 }
 

@@ -1,4 +1,5 @@
 #include "meshproc/io/export_parts.hpp"
+#include "meshproc/io/mtl.hpp"
 #include "meshproc/io/text.hpp"
 
 namespace tbn::writing {
@@ -26,37 +27,53 @@ std::vector<std::string> material_names(const Model& model) {
 std::string material_library(const ExportJob& job, std::span<const std::string> names, const EncodedMaps& maps,
                              std::span<const std::string> image_names) {
     std::string text;
-    const auto add_map = [&](std::string_view keyword, const MapBinding& map, Index image) {
-        const bool clamps = map.wrap_u == Wrap::clamp && map.wrap_v == Wrap::clamp;
-        text += fmt::format("{}{}{} {}\n", keyword, clamps ? " -clamp on" : "",
-                            map.strength != 1 ? fmt::format(" -bm {}", map.strength) : "", image_names[image]);
+    const auto add_map = [&](std::string_view keyword, const WrittenMap& written) {
+        const MapBinding& map = written.binding;
+        const UvScale uvs = map.uv_set != 0 ? *map.from_first_set : UvScale{};
+        text += keyword;
+        if (map.wrap_u == Wrap::clamp && map.wrap_v == Wrap::clamp)
+            text += " -clamp on";
+        if (map.strength != 1)
+            text += fmt::format(" -bm {}", map.strength);
+        if (uvs != UvScale{})
+            text += fmt::format(" -s {} {} 1 -o {} {} 0", uvs.scale.x, uvs.scale.y, uvs.offset.x, uvs.offset.y);
+        text += fmt::format(" {}\n", image_names[written.image]);
     };
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Material& material = job.model.materials[i];
+        const std::map<Slot, WrittenMap>& written = maps.of_material[i];
         const vec4 color = material.color;
         const float gloss = 1 - material.roughness;
-        text += fmt::format("newmtl {}\nKd {} {} {}\nd {}\nNs {}\nPr {}\nPm {}\nillum 2\n", names[i], color.r, color.g,
-                            color.b, color.a, 1000 * gloss * gloss, material.roughness, material.metallic);
-        if (maps.color[i] != no_index)
-            add_map("map_Kd", job.color_maps[i].binding, maps.color[i]);
-        if (maps.normal[i] != no_index) // Blender reads only the second, which others take for heights.
-            for (const std::string_view keyword : {"norm", "map_Bump"})
-                add_map(keyword, job.normal_maps[i].binding, maps.normal[i]);
+        text += fmt::format("newmtl {}\nKd {} {} {}\nd {}\nNs {}\nPr {}\nPm {}\n", names[i], color.r, color.g, color.b,
+                            material.alpha_cutoff ? 1 : color.a, 1000 * gloss * gloss, material.roughness,
+                            material.metallic);
+        if (const vec3 glow = material.emission; glow != vec3(0))
+            text += fmt::format("Ke {} {} {}\n", glow.r, glow.g, glow.b);
+        if (std::ranges::none_of(material.mtl_values,
+                                 [](const std::string& value) { return lowercase(value).starts_with("illum"); }))
+            text += "illum 2\n";
+        for (const std::string& value : material.mtl_values)
+            text += value + '\n';
+        for (const auto& [slot, keyword] : mtl_map_keywords)
+            if (written.contains(slot))
+                add_map(keyword, written.at(slot));
+        if (written.contains(Slot::normal)) // Blender reads only this, which others take for heights.
+            add_map("map_Bump", written.at(Slot::normal));
         text += '\n';
     }
     return text;
 }
 
-void append_vertices(std::string& text, const ExportJob& job, const FlatMesh& flat, const Batch& object,
+void append_vertices(std::string& text, const ExportJob& job, const FlatMesh& flat, const Batch& object, dvec3 origin,
                      const Task& task) {
     const auto each_vertex = [&](auto write) {
         append_each(text, object.first_vertex, object.vertex_count, task, write);
     };
     each_vertex([&](Index vertex, fmt::appender out) {
-        const vec3 at = flat.positions[vertex];
-        fmt::format_to(out, FMT_COMPILE("v {} {} {}"), at.x, at.y, at.z);
+        fmt::format_to(out, FMT_COMPILE("v "));
+        format_position(out, flat.positions[vertex], origin, ' ');
         if (has_colors(job)) {
-            const vec4 color = color_of(job, flat, vertex);
+            const vec4 color = color_of(job, flat, vertex, false);
             fmt::format_to(out, FMT_COMPILE(" {} {} {}"), color.r, color.g, color.b);
         }
         *out = '\n';
@@ -98,7 +115,7 @@ void append_faces(std::string& text, const ExportJob& job, const FlatMesh& flat,
 
 } // namespace
 
-Files write_obj(const ExportJob& job, const FlatMesh& flat, const fs::path& path, Notes&, const Task& task) {
+Files write_obj(const ExportJob& job, const FlatMesh& flat, const fs::path& path, Notes& notes, const Task& task) {
     const std::vector<std::string> materials = material_names(job.model);
     const std::string library = statement_name(trim(path.stem().string())) + ".mtl";
     std::string text = "mtllib " + library + '\n';
@@ -106,7 +123,7 @@ Files write_obj(const ExportJob& job, const FlatMesh& flat, const fs::path& path
     for (std::size_t object = 0; object < flat.batches.size(); ++object) {
         const std::vector<Batch>& batches = flat.batches[object];
         text += fmt::format("o {}\n", statement_name(job.mesh.objects[object].name));
-        append_vertices(text, job, flat, span_of(batches), task);
+        append_vertices(text, job, flat, span_of(batches), flat.origins[object], task);
         for (const Batch& batch : batches) {
             text += fmt::format("usemtl {}\n", materials[batch.material]);
             append_faces(text, job, flat, batch, &batch == batches.data(), task);
@@ -115,7 +132,7 @@ Files write_obj(const ExportJob& job, const FlatMesh& flat, const fs::path& path
 
     Files files;
     files.push_back({path, std::move(text)});
-    EncodedMaps maps = encode_maps(job, false, task);
+    EncodedMaps maps = encode_maps(job, MapTarget::mtl, notes, task);
     const std::vector<std::string> image_names = add_image_files(files, maps, path);
     files.push_back({path.parent_path() / library, material_library(job, materials, maps, image_names)});
     return files;

@@ -1,7 +1,7 @@
 #pragma once
-// What the three writers share: the mesh as one buffer of vertices, and the maps as files.
+// What the three writers share: the mesh as one buffer of vertices.
 
-#include "meshproc/io/export.hpp"
+#include "meshproc/io/export_images.hpp"
 #include "meshproc/parallel.hpp"
 
 #include <fmt/compile.h>
@@ -24,7 +24,8 @@ struct FlatMesh {
     Array<Index> indices;                    ///< Three vertices for each triangle, counter-clockwise.
     Array<Index> sources;                    ///< The job's number for each vertex.
     Array<Index> corners;                    ///< For each vertex, a corner of the mesh that uses it.
-    Array<vec3> positions;
+    std::vector<dvec3> origins; ///< For each object. Zero unless it lies so far away that floats would damage it.
+    Array<vec3> positions;      ///< From their object's origin.
     Array<Frame> frames;
 };
 
@@ -50,33 +51,21 @@ inline bool has_colors(const ExportJob& job) {
     return !job.thinness.empty() || !job.mesh.colors.empty();
 }
 
-inline vec4 color_of(const ExportJob& job, const FlatMesh& flat, Index vertex) {
-    return job.thinness.empty() ? job.mesh.colors.value_or(flat.corners[vertex], vec4(1))
-                                : vec4(vec3(glm::clamp(job.thinness[flat.sources[vertex]], 0.0F, 1.0F)), 1);
+/// As sRGB, or `linear`. Thinness is no colour, and is never converted.
+vec4 color_of(const ExportJob& job, const FlatMesh& flat, Index vertex, bool linear);
+
+/// Writes a position in the world, with `separator` between its numbers. Only a far one needs more digits than a float
+/// has.
+inline void format_position(fmt::appender out, vec3 position, dvec3 origin, char separator) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (origin == dvec3(0))
+            fmt::format_to(out, FMT_COMPILE("{}"), position[axis]);
+        else
+            fmt::format_to(out, "{:.15g}", origin[axis] + position[axis]);
+        if (axis < 2)
+            *out = separator;
+    }
 }
-
-struct EncodedImage {
-    std::string name;      ///< With no folder or extension.
-    std::string extension; ///< That of the format that the bytes are really in.
-    std::string bytes;
-};
-
-struct EncodedMaps {
-    std::vector<EncodedImage> images;
-    std::vector<Index> color;  ///< The image of each material, or `no_index`.
-    std::vector<Index> normal; ///< The same. These images are green up.
-};
-
-/// An image keeps its file's bytes if those still decode to it. Otherwise it becomes a PNG. `for_gltf` allows only PNG
-/// and JPEG; without it, colour maps that need a second UV set are left out.
-EncodedMaps encode_maps(const ExportJob& job, bool for_gltf, const Task& task);
-
-/// With all but letters, digits and a few harmless marks replaced, so that any system and any OBJ reader takes it.
-std::string portable_name(std::string_view name);
-
-/// Moves the images into `files`, to lie beside `path` under names that start with its own. Returns those names.
-std::vector<std::string> add_image_files(std::vector<OutputFile>& files, EncodedMaps& maps,
-                                         const std::filesystem::path& path);
 
 /// Appends all that `write(i, out)` formats for each i from `first` on. Blocks are formatted on all cores.
 template <class Write>
@@ -93,8 +82,9 @@ void append_each(std::string& text, Index first, Index count, const Task& task, 
 
 /// The model's own file comes first.
 using Files = std::vector<OutputFile>;
-using Notes = std::vector<std::string>;
 
+/// For a model that was read from glTF.
+Files edit_gltf(const ExportJob& job, const std::filesystem::path& path, Notes& notes, const Task& task);
 Files write_glb(const ExportJob& job, const FlatMesh& flat, const std::filesystem::path& path, Notes& notes,
                 const Task& task);
 Files write_obj(const ExportJob& job, const FlatMesh& flat, const std::filesystem::path& path, Notes& notes,

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <deque>
 #include <random>
+#include <set>
 
 namespace tbn {
 namespace {
@@ -32,6 +33,10 @@ fs::path destination(const fs::path& path) {
     std::error_code failed;
     const fs::path resolved = fs::weakly_canonical(fs::path(".") / path, failed);
     return failed ? fs::path(".") / path : resolved;
+}
+
+Error shared_output(const fs::path& path) {
+    return {printable(path.string()), "two outputs would be this one file", "Choose another name for one of them"};
 }
 
 /// A file that is written out of sight and then put in place in one step.
@@ -161,6 +166,9 @@ Array<char> read_file(const fs::path& path, const std::string& name) {
 void check_writable(const fs::path& path, const Overwrite& overwrite) {
     const std::string name = printable(path.string());
     std::error_code ignored;
+    if (std::ranges::any_of(overwrite.other_outputs,
+                            [&](const fs::path& other) { return destination(other) == destination(path); }))
+        throw shared_output(path);
     if (const fs::file_status status = fs::status(path, ignored); fs::exists(status)) {
         const auto is_same = [&](const fs::path& input) { return fs::equivalent(path, input, ignored); };
         if (std::ranges::any_of(overwrite.inputs, is_same))
@@ -187,8 +195,12 @@ void write_file(const fs::path& path, std::string_view bytes, const Overwrite& o
 
 void write_files(std::span<const OutputFile> files, const Overwrite& overwrite) {
     constexpr std::size_t most_open = 512; // Half of the usual limit on descriptors.
-    for (const OutputFile& file : files)
+    std::set<fs::path> destinations;
+    for (const OutputFile& file : files) {
         check_writable(file.path, overwrite);
+        if (!destinations.insert(destination(file.path)).second)
+            throw shared_output(file.path);
+    }
     std::deque<StagedFile> staged;
     for (const OutputFile& file : files) {
         staged.emplace_front(file.path).write(file.bytes);

@@ -54,7 +54,8 @@ Array<char> read_file(const std::filesystem::path& path, const std::string& name
 /// What a write may replace.
 struct Overwrite {
     bool existing = false;
-    std::vector<std::filesystem::path> inputs{}; ///< Never replaced, under whatever name or link.
+    std::vector<std::filesystem::path> inputs{};        ///< Never replaced, under whatever name or link.
+    std::vector<std::filesystem::path> other_outputs{}; ///< Of the same command. They need not exist yet.
 };
 
 /// Throws the `Error` that `write_file` would for this path, so that long work need not be done first.

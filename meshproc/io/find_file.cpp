@@ -35,13 +35,34 @@ std::string last_name(std::string_view written) {
     return names.empty() ? std::string() : names.back();
 }
 
-const FileFinder::Listing& FileFinder::list(const fs::path& folder) {
-    const auto [entry, is_new] = listings_.try_emplace(folder.string());
+bool is_with_model(const fs::path& file, const fs::path& model_folder) {
     std::error_code failed;
-    if (is_new)
+    const fs::path home = fs::canonical(model_folder / ".", failed);
+    const fs::path real = fs::canonical(file, failed);
+    if (home.empty() || real.empty())
+        return false;
+    const auto [in_home, in_file] = std::ranges::mismatch(home, real);
+    if (in_home == home.end())
+        return true;
+    // Not "images": beside a download, that may well be the user's own pictures.
+    constexpr std::array<std::string_view, 5> beside{"textures", "texture", "tex", "maps", "sourceimages"};
+    return std::next(in_home) == home.end() && in_file != real.end() && std::next(in_file) != real.end() &&
+           std::ranges::count(beside, lowercase(in_file->string())) > 0;
+}
+
+const FileFinder::Listing& FileFinder::list(const fs::path& folder) {
+    const std::scoped_lock lock(mutex_);
+    std::shared_ptr<Listing>& as_asked = listings_[folder.string()];
+    if (as_asked)
+        return *as_asked;
+    std::error_code failed;
+    std::shared_ptr<Listing>& real = listings_[(fs::canonical(folder / ".", failed) / "?").string()];
+    if (!real) {
+        real = std::make_shared<Listing>();
         for (fs::directory_iterator file(folder / ".", failed), end; !failed && file != end; file.increment(failed))
-            entry->second.emplace(fold_name(file->path().filename().string()), file->path().filename().string());
-    return entry->second;
+            real->emplace(fold_name(file->path().filename().string()), file->path().filename().string());
+    }
+    return *(as_asked = real);
 }
 
 fs::path FileFinder::descend(fs::path folder, std::span<const std::string> names) {
@@ -62,12 +83,18 @@ fs::path FileFinder::descend(fs::path folder, std::span<const std::string> names
 }
 
 const std::vector<fs::path>& FileFinder::search_folders(const fs::path& folder) {
+    const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = search_folders_.try_emplace(folder.string(), 1, folder);
-    if (is_new)
-        for (const char* usual : {"textures", "texture", "tex", "maps", "images", "../textures"})
-            if (fs::path found = descend(folder, names_in(usual)); !found.empty())
-                entry->second.push_back(std::move(found));
-    return entry->second;
+    std::vector<fs::path>& folders = entry->second;
+    const auto add = [&](std::string_view usual) {
+        if (fs::path found = descend(folder, names_in(usual)); !found.empty())
+            folders.push_back(std::move(found));
+    };
+    if (is_new) {
+        std::ranges::for_each(texture_folder_names, add);
+        add("../textures");
+    }
+    return folders;
 }
 
 fs::path FileFinder::find(std::string_view written, const fs::path& folder) {

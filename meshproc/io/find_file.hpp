@@ -2,6 +2,8 @@
 
 #include <array>
 #include <filesystem>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,7 +18,14 @@ inline constexpr std::array<std::string_view, 6> image_extensions{".png", ".tga"
 /// What follows the last folder in a path from any system.
 std::string last_name(std::string_view written);
 
-/// Finds the regular files that a model names with paths from another machine. It lists each folder only once.
+/// What artists call a folder of textures, inside a model's folder.
+inline constexpr std::array<std::string_view, 5> texture_folder_names{"textures", "texture", "tex", "maps", "images"};
+
+/// Whether a file lies under the model's folder or in a texture folder beside it, with all links followed.
+bool is_with_model(const std::filesystem::path& file, const std::filesystem::path& model_folder);
+
+/// Finds the regular files that a model names with paths from another machine. It lists each folder only once, and any
+/// thread may use it.
 class FileFinder {
 public:
     /// Tries the path as written, then ever shorter tails of it in the `search_folders`, in any letter case. A network
@@ -36,7 +45,9 @@ public:
 private:
     std::filesystem::path descend(std::filesystem::path folder, std::span<const std::string> names);
 
-    std::unordered_map<std::string, Listing> listings_;
+    std::recursive_mutex mutex_;
+    std::unordered_map<std::string, std::shared_ptr<Listing>>
+        listings_; ///< By the path as asked for, and by the real one.
     std::unordered_map<std::string, std::vector<std::filesystem::path>> search_folders_;
 };
 

@@ -55,30 +55,10 @@ void check_positions(Mesh& mesh, const std::string& name, const Task& task) {
     if (const std::vector<Index> faces = set_aside(mesh.positions, task, vec3(0), not_finite); !faces.empty())
         refuse(faces[0]);
     for (const Object& object : mesh.objects)
-        if (object.transform != mat4(1))
+        if (object.transform != dmat4(1))
             for (Index corner = 3 * object.first_face; corner < 3 * (object.first_face + object.face_count); ++corner)
-                if (!is_finite(object.transform * vec4(mesh.positions[corner], 1)))
+                if (!is_finite(vec4(object.transform * glm::dvec4(mesh.positions[corner], 1))))
                     refuse(face_of(corner));
-}
-
-/// Gives an object its own copy of each position that an earlier object uses.
-void separate_objects(Mesh& mesh) {
-    if (mesh.objects.size() == 1)
-        return;
-    Array<Index> user(mesh.positions.values.size(), no_index);
-    Array<Index> copy(user.size());
-    for (Index object = 0; object < mesh.objects.size(); ++object) {
-        const Object& faces = mesh.objects[object];
-        for (Index& position : std::span(mesh.positions.index).subspan(3 * faces.first_face, 3 * faces.face_count)) {
-            if (const Index before = std::exchange(user[position], object); before == no_index) {
-                copy[position] = position;
-            } else if (before != object) {
-                copy[position] = count_of(mesh.positions.values);
-                mesh.positions.values.push_back(vec3(mesh.positions.values[position]));
-            }
-            position = copy[position];
-        }
-    }
 }
 
 void repair_normals(Model& model, const Task& task) {
@@ -157,19 +137,15 @@ void keep_used_materials(Draft& draft) {
     draft.materials = std::move(used);
 }
 
-Material finish_material(DraftMaterial draft, const fs::path& model_folder, FileFinder& finder) {
+Material finish_material(DraftMaterial draft) {
     Material& material = draft.material;
-    for (std::optional<MapBinding>* map : {&material.color_map, &material.normal_map}) {
-        if (!*map)
-            continue;
-        ImageSource& source = (*map)->source;
-        if (!source.embedded && !draft.folder.empty())
-            source.path = finder.find_image(source.name, draft.folder);
-        if (!source.found())
-            source.path = finder.find_image(source.name, model_folder);
-        source.name = printable(source.path.empty() ? last_name(source.name) : source.path.filename().string());
-        (*map)->strength = finite_or((*map)->strength, 1);
-    }
+    each_map(material, [](Slot, MapBinding& map) { map.strength = finite_or(map.strength, 1); });
+    const auto is_replaced = [&](Slot slot) {
+        return draft.map_replaces_color && material.map(slot) != nullptr && material.map(slot)->source.found();
+    };
+    material.roughness = is_replaced(Slot::roughness) ? 1 : material.roughness;
+    material.metallic = is_replaced(Slot::metal) ? 1 : material.metallic;
+    material.emission = is_replaced(Slot::emission) ? vec3(1) : vec3(clamp_color(vec4(material.emission, 1)));
     // The colour stands in for a map that is missing, unless it is the black that some tools write beside every map.
     if (draft.map_replaces_color && material.color_map &&
         (material.color_map->source.found() || vec3(material.color) == vec3(0)))
@@ -178,6 +154,22 @@ Material finish_material(DraftMaterial draft, const fs::path& model_folder, File
     material.metallic = std::clamp(finite_or(material.metallic, 0), 0.0F, 1.0F);
     material.roughness = std::clamp(finite_or(material.roughness, 1), 0.0F, 1.0F);
     return std::move(material);
+}
+
+void check_encoding(Draft& draft) {
+    const Model& model = draft.model;
+    const std::string* first = nullptr;
+    const auto check = [&](const auto& things) {
+        for (const auto& thing : things)
+            first = first == nullptr && !is_utf8(thing.name) ? &thing.name : first;
+    };
+    check(model.images);
+    check(model.mesh.objects);
+    check(model.parts);
+    for (const DraftMaterial& entry : draft.materials)
+        check(std::span(&entry.material, 1));
+    if (first != nullptr)
+        report(draft.model.repairs, Repair::names_not_utf8, excerpt(last_name(*first)));
 }
 
 void tidy_names(Model& model) {
@@ -218,14 +210,14 @@ void turn_y_up(Model& model) {
         tangent = vec4(y_up(vec3(tangent)), tangent.w);
     const mat4 turn(z_up_to_y_up);
     for (Object& object : mesh.objects)
-        object.transform = turn * object.transform * transpose(turn);
+        object.transform = dmat4(turn) * object.transform * dmat4(transpose(turn));
     for (Bone& bone : model.bones)
         bone.bind_pose = turn * bone.bind_pose;
 }
 
 } // namespace
 
-Model finish(Draft draft, const fs::path& path, const Task& task) {
+Model finish(Draft draft, const fs::path& path, FileFinder& finder, const Task& task) {
     Model& model = draft.model;
     Mesh& mesh = model.mesh;
     const std::string name = printable(path.string());
@@ -237,15 +229,14 @@ Model finish(Draft draft, const fs::path& path, const Task& task) {
 
     keep_used_materials(draft);
     bake_uv_mappings(draft);
-    FileFinder finder;
-    for (DraftMaterial& material : draft.materials) {
-        task.check();
-        model.materials.push_back(finish_material(std::move(material), path.parent_path(), finder));
-    }
+    check_encoding(draft);
+    find_images(draft, finder, task);
+    for (DraftMaterial& material : draft.materials)
+        model.materials.push_back(finish_material(std::move(material)));
     tidy_names(model);
 
     check_positions(mesh, name, task);
-    separate_objects(mesh); // Only OBJ shares positions between objects, and it has no skin to carry along.
+
     repair_normals(model, task);
     repair_uvs(model, task);
     repair_skin(model);

@@ -1,6 +1,7 @@
 // Walks the scene of a glTF file, and makes an object of each node that has a mesh.
 
 #include "meshproc/io/gltf_mesh.hpp"
+#include "meshproc/io/text.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
@@ -11,7 +12,6 @@
 namespace tbn {
 namespace {
 using namespace gltf;
-using glm::dmat4;
 
 dmat4 compose(dvec3 translation, glm::dvec4 rotation, dvec3 scale) {
     const glm::dmat3 turn = mat3_cast(normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
@@ -118,9 +118,21 @@ private:
     Index count_ = no_index;
 };
 
-bool nearly_equal(const dmat4& a, const dmat4& b, double share) {
-    const double size = length(a[0]) + length(a[1]) + length(a[2]) + length(a[3]);
-    return distance(a[0], b[0]) + distance(a[1], b[1]) + distance(a[2], b[2]) + distance(a[3], b[3]) <= share * size;
+/// Whether `read_primitive` keeps the attribute.
+bool is_read(std::string_view attribute) {
+    return attribute == "POSITION" || attribute == "NORMAL" || attribute == "TANGENT" || attribute == "_BITANGENT" ||
+           attribute == "COLOR_0" || attribute.starts_with("TEXCOORD_") || attribute.starts_with("JOINTS_") ||
+           attribute.starts_with("WEIGHTS_");
+}
+
+void note_unread(const File& file, const tinygltf::Primitive& primitive, std::set<std::string>& unread) {
+    if (triangle_count(file, primitive) == 0)
+        unread.insert("points and lines");
+    if (!primitive.targets.empty())
+        unread.insert("morph targets");
+    for (const auto& [attribute, accessor] : primitive.attributes)
+        if (!is_read(attribute))
+            unread.insert("the attribute " + excerpt(attribute));
 }
 
 struct Skeleton {
@@ -133,7 +145,9 @@ public:
     SceneReader(const File& file, Model& model)
         : file_(file), document_(file.document), model_(model), nodes_(place_nodes(file)) {}
 
-    void read(const Task& task) {
+    /// Returns the node of each object.
+    std::vector<int> read(const Task& task) {
+        std::vector<int> node_of_object;
         const std::vector<int> shown = mesh_nodes(file_, nodes_);
         check_size(shown);
         std::vector<Mesh*> parts;
@@ -142,7 +156,7 @@ public:
         for (std::size_t i = 0; i < shown.size(); ++i) {
             task.advance(i, shown.size());
             const tinygltf::Node& node = file_.at(document_.nodes, shown[i], "node");
-            const Skeleton* skeleton = node.skin < 0 ? nullptr : &skeleton_of(node.skin, world_of(shown[i]));
+            const Skeleton* skeleton = node.skin < 0 ? nullptr : &skeleton_of(node.skin);
             std::vector<Mesh>& primitives = primitives_of(node, skeleton);
             const std::string& name =
                 node.name.empty() ? file_.at(document_.meshes, node.mesh, "mesh").name : node.name;
@@ -154,11 +168,15 @@ public:
                     faces += primitive.face_count();
                 }
                 const dmat4 world = (skeleton ? skeleton->placement : world_of(shown[i])) * instances.matrix(copy);
-                objects.push_back({name, first, faces - first, mat4(world), Smoothing::crease_by_value});
+                objects.push_back({name, first, faces - first, world, Smoothing::crease_by_value});
+                node_of_object.push_back(shown[i]);
             }
         }
         model_.mesh = parts.size() == 1 ? std::move(*parts[0]) : join_meshes(parts, without_progress(task));
+        if (objects.size() > primitives_.size())
+            model_.unread.insert("instancing");
         model_.mesh.objects = std::move(objects);
+        return node_of_object;
     }
 
 private:
@@ -180,18 +198,27 @@ private:
     }
 
     std::vector<Mesh>& primitives_of(const tinygltf::Node& node, const Skeleton* skeleton) {
-        const auto [entry, is_new] = primitives_.try_emplace({node.mesh, node.skin});
+        const std::vector<double>& weights = default_weights(file_, node);
+        const auto [entry, is_new] = primitives_.try_emplace({node.mesh, node.skin, weights});
         if (is_new)
-            for (const tinygltf::Primitive& primitive : file_.at(document_.meshes, node.mesh, "mesh").primitives)
+            for (const tinygltf::Primitive& primitive : file_.at(document_.meshes, node.mesh, "mesh").primitives) {
+                note_unread(file_, primitive, model_.unread);
                 if (triangle_count(file_, primitive) > 0)
-                    entry->second.push_back(read_primitive(
-                        file_, primitive, skeleton ? skeleton->bones : std::span<const Index>(), model_.repairs));
+                    entry->second.push_back(read_primitive(file_, primitive,
+                                                           skeleton ? skeleton->bones : std::span<const Index>(),
+                                                           weights, model_.repairs));
+            }
         return entry->second;
     }
 
-    /// glTF places a skinned mesh by its joints alone. Where those agree on one matrix they rest in the bind pose, and
-    /// that matrix holds; where they are posed, the node's own is the nearest thing to it.
-    const Skeleton& skeleton_of(int index, const dmat4& node_world) {
+    int depth_of(int node) const {
+        const int parent = file_.at(nodes_, node, "node").parent;
+        return parent < 0 ? 0 : 1 + depth_of(parent);
+    }
+
+    /// glTF places a skinned mesh by its joints alone, and never by its own node. In the bind pose all joints agree on
+    /// one matrix. Where they are posed, the topmost one's holds.
+    const Skeleton& skeleton_of(int index) {
         const auto [entry, is_new] = skeletons_.try_emplace(index);
         Skeleton& skeleton = entry->second;
         const tinygltf::Skin& skin = file_.at(document_.skins, index, "skin");
@@ -204,12 +231,9 @@ private:
                 inverse_binds[i] = affine(
                     mat4(matrices.floats(i), matrices.floats(i, 4), matrices.floats(i, 8), matrices.floats(i, 12)));
         }
-        const auto rest_of = [&](std::size_t joint) { return world_of(skin.joints[joint]) * inverse_binds[joint]; };
-        bool at_rest = !skin.joints.empty();
-        for (std::size_t joint = 1; joint < skin.joints.size(); ++joint)
-            at_rest = at_rest && nearly_equal(rest_of(0), rest_of(joint), 1e-3);
-        // Rounding in the joints must not move a mesh that its node already places rightly.
-        skeleton.placement = at_rest && !nearly_equal(rest_of(0), node_world, 1e-4) ? rest_of(0) : node_world;
+        const auto top = std::ranges::min_element(skin.joints, {}, [&](int joint) { return depth_of(joint); });
+        if (top != skin.joints.end())
+            skeleton.placement = world_of(*top) * inverse_binds[static_cast<std::size_t>(top - skin.joints.begin())];
 
         for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
             const tinygltf::Node& node = file_.at(document_.nodes, skin.joints[joint], "node");
@@ -227,15 +251,17 @@ private:
     const tinygltf::Model& document_;
     Model& model_;
     std::vector<Placed> nodes_;
-    std::map<std::pair<int, int>, std::vector<Mesh>> primitives_; ///< By mesh and skin.
+    std::map<std::tuple<int, int, std::vector<double>>, std::vector<Mesh>>
+        primitives_; ///< By mesh, skin and morph weights.
     std::map<int, Skeleton> skeletons_;
     std::map<int, Index> bone_of_node_;
 };
 
 } // namespace
 
-Draft read_gltf(const TextFile& text, const std::filesystem::path& path, const Task& task) {
-    File file(text, path);
+Draft read_gltf(const TextFile& text, const std::filesystem::path& path, FileFinder& finder, const Task& task) {
+    const std::shared_ptr<GltfSource> source(new GltfSource{File(text, path, finder)});
+    File& file = source->file;
     // A library of meshes with no nodes is shown all the same.
     if (file.document.nodes.empty()) {
         file.document.scenes.clear();
@@ -245,7 +271,14 @@ Draft read_gltf(const TextFile& text, const std::filesystem::path& path, const T
     Draft draft;
     draft.model.format = file.is_binary ? "glb" : "gltf";
     draft.model.side_files = file.side_files;
-    SceneReader(file, draft.model).read(task);
+    draft.model.unread = file.unread;
+    draft.model.gltf = source;
+    draft.model.states_sides = draft.model.has_linear_colors = true;
+    for (const std::string& extension : file.ignored_extensions)
+        report(draft.model.repairs, Repair::extension_ignored, excerpt(extension));
+    source->node_of_object = SceneReader(file, draft.model).read(task);
+    for (int image = 0; image < file.image_count(); ++image)
+        draft.model.images.push_back(file.image(image));
     for (const tinygltf::Material& material : file.document.materials)
         draft.materials.push_back(read_material(file, material));
     return draft;

@@ -53,25 +53,85 @@ std::vector<unsigned char> decode_data_uri(const std::string& uri) {
     return bytes;
 }
 
-void check_requirements(Json root, const std::string& name) {
-    constexpr std::array<std::string_view, 7> supported{"KHR_mesh_quantization",
-                                                        "KHR_texture_transform",
-                                                        "EXT_mesh_gpu_instancing",
-                                                        "MSFT_texture_dds",
-                                                        "KHR_materials_unlit",
-                                                        "KHR_lights_punctual",
-                                                        "KHR_materials_pbrSpecularGlossiness"};
+/// Whether the value, at any depth, has this extension.
+bool uses_extension(Json json, std::string_view extension) {
+    const auto in_member = [&](const auto& entry) {
+        return entry.first == "extensions" ? member(entry.second, extension).has_value()
+                                           : entry.first != "extras" && uses_extension(entry.second, extension);
+    };
+    return std::ranges::any_of(members_of(json), in_member) ||
+           std::ranges::any_of(items_of(json), [&](Json item) { return uses_extension(item, extension); });
+}
+
+/// By its name, or else by where the file uses it.
+bool leaves_geometry_alone(Json root, const std::string& extension) {
+    for (const char* subject :
+         {"_materials_", "_texture", "_lights_", "_animation_", "_audio", "_xmp", "_physics_", "_interactivity"})
+        if (extension.find(subject) != std::string::npos)
+            return true;
+    const auto is_used_in = [&](std::initializer_list<std::string_view> sections) {
+        return std::ranges::any_of(sections, [&](std::string_view key) {
+            return member(root, key) && uses_extension(*member(root, key), extension);
+        });
+    };
+    return is_used_in({"materials", "textures", "images", "samplers", "cameras", "animations"}) &&
+           !is_used_in({"accessors", "buffers", "bufferViews", "meshes", "nodes", "skins"});
+}
+
+bool is_read(std::string_view extension) {
+    return extension == "KHR_mesh_quantization" || extension == "KHR_texture_transform" ||
+           extension == "EXT_mesh_gpu_instancing" || extension == "MSFT_texture_dds";
+}
+
+/// Returns the required extensions that are not read and can be done without.
+std::vector<std::string> check_requirements(Json root, const std::string& name) {
     const std::string version = text_of(member(member(root, "asset"), "version"));
     if (!version.starts_with('2'))
         throw Error(name, version.empty() ? "this JSON is not glTF" : "this is glTF version " + excerpt(version),
                     "Export it as glTF 2.0");
     std::string lacking;
-    for (const Json extension : items_of(member(root, "extensionsRequired")))
-        if (std::ranges::find(supported, text_of(extension)) == supported.end() && lacking.size() < 400)
-            lacking += (lacking.empty() ? "" : " and ") + excerpt(text_of(extension));
+    std::vector<std::string> ignored;
+    constexpr std::size_t most_extensions = 100; // Each may take a walk through the document.
+    for (const Json item : items_of(member(root, "extensionsRequired"))) {
+        const std::string extension = text_of(item);
+        if (is_read(extension) || lacking.size() > 400)
+            continue;
+        if (ignored.size() < most_extensions && leaves_geometry_alone(root, extension))
+            ignored.push_back(extension);
+        else
+            lacking += (lacking.empty() ? "" : " and ") + excerpt(extension);
+    }
     if (!lacking.empty())
         throw Error(name, fmt::format("it requires the extension {}, which cannot be read", lacking),
                     "Export it again without compression or that extension");
+    return ignored;
+}
+
+/// What the document holds besides its still meshes and their materials.
+std::set<std::string> list_unread(Json root, std::string_view text) {
+    std::set<std::string> unread;
+    const auto note = [&](bool applies, const char* what) {
+        if (applies)
+            unread.insert(what);
+    };
+    const auto any_has = [&](std::string_view section, std::string_view key) {
+        return std::ranges::any_of(items_of(member(root, section)),
+                                   [&](Json item) { return member(item, key).has_value(); });
+    };
+    note(!items_of(member(root, "animations")).empty(), "animation");
+    note(!items_of(member(root, "cameras")).empty(), "cameras");
+    note(items_of(member(root, "scenes")).size() > 1, "the other scenes");
+    note(member(member(root, "asset"), "copyright").has_value(), "the copyright notice");
+    note(any_has("nodes", "children"), "the hierarchy of nodes");
+    note(std::ranges::any_of(
+             items_of(member(root, "samplers")),
+             [](Json sampler) { return as<double>(member(sampler, "magFilter")) == TINYGLTF_TEXTURE_FILTER_NEAREST; }),
+         "nearest-texel filtering");
+    note(text.find("\"extras\"") != std::string_view::npos, "extras");
+    for (const Json extension : items_of(member(root, "extensionsUsed")))
+        if (!is_read(text_of(extension)))
+            unread.insert("the extension " + excerpt(text_of(extension)));
+    return unread;
 }
 
 /// As all of glTF's own keys are. It needs no escapes.
@@ -90,7 +150,7 @@ void append_for_tinygltf(std::string& text, Json json) {
     if (json.is_object()) {
         text += '{';
         for (const auto& [key, value] : members_of(json))
-            if (key != "extras" && key != "min" && key != "max" && key != "targets" && is_plain_key(key)) {
+            if (key != "extras" && key != "min" && key != "max" && is_plain_key(key)) {
                 text.append("\"").append(key).append("\":");
                 append_for_tinygltf(text, value);
                 text += ',';
@@ -132,7 +192,7 @@ tinygltf::Model parse_scene(Json root, const std::string& name) {
 } // namespace
 
 std::string_view Accessor::bytes_of(Index element) const {
-    const std::size_t size = component_size_ * static_cast<std::size_t>(width_);
+    const std::size_t size = element_size();
     for (Index low = 0, high = sparse_count_; low < high;) { // Sparse indices rise strictly.
         const Index middle = low + (high - low) / 2;
         const Index replaced = integer_at(sparse_indices_, sparse_type_, middle);
@@ -158,28 +218,37 @@ vec4 Accessor::floats(Index element, int first) const {
     return value;
 }
 
+vec4 Accessor::stored_numbers(Index element, int first) const {
+    Accessor plain = *this;
+    plain.normalized_ = false;
+    return plain.floats(element, first);
+}
+
 Index Accessor::integer(Index element) const {
     return integer_at(bytes_of(element), type_, 0);
 }
 
-File::File(const TextFile& file, const fs::path& path) : name_(file.name()) {
-    const std::string_view bytes = unpadded(storage_.emplace_back(file.read(0, file.size())));
+File::File(const TextFile& file, const fs::path& path, FileFinder& finder) : name_(file.name()) {
+    const std::string_view bytes = unpadded(storage_->emplace_back(file.read(0, file.size())));
     is_binary = bytes.starts_with("glTF");
-    std::string_view json = bytes;
-    const std::string_view own_buffer = is_binary ? split_container(bytes, json) : std::string_view();
+    json = bytes;
+    const std::string_view own_buffer = is_binary ? split_container(bytes) : std::string_view();
     simdjson::dom::parser parser;
     const Json root = parse_json(parser, json, [&](std::size_t offset) {
         return is_binary ? fmt::format("{}: byte {}", name_, 20 + offset) : file.where(offset);
     });
-    check_requirements(root, name_);
+    ignored_extensions = check_requirements(root, name_);
+    unread = list_unread(root, json);
     document = parse_scene(root, name_);
 
     for (const Json buffer : items_of(member(root, "buffers"))) {
         const std::string uri = text_of(member(buffer, "uri"));
         // A later buffer with no URI is the empty stand-in of an optional compression extension.
-        buffers_.push_back(!uri.empty() ? load_buffer(uri, path.parent_path()) : buffers_.empty() ? own_buffer : "");
+        buffers_.push_back(!uri.empty()       ? load_buffer(uri, path.parent_path(), finder)
+                           : buffers_.empty() ? own_buffer
+                                              : "");
     }
-    for (const Array<char>& stored : storage_)
+    for (const Array<char>& stored : *storage_)
         stored_bytes_ += stored.size();
     for (const Json image : items_of(member(root, "images"))) {
         const double view = std::clamp(as<double>(member(image, "bufferView")).value_or(-1), -1.0, 1e9);
@@ -192,7 +261,7 @@ void File::fail(const std::string& cause) const {
 }
 
 /// Returns the binary chunk.
-std::string_view File::split_container(std::string_view bytes, std::string_view& json) const {
+std::string_view File::split_container(std::string_view bytes) {
     const auto refuse = [&](std::size_t offset, const std::string& cause) {
         throw Error(fmt::format("{}: byte {}", name_, offset), cause, export_again);
     };
@@ -216,10 +285,10 @@ std::string_view File::split_container(std::string_view bytes, std::string_view&
     return {};
 }
 
-std::string_view File::load_buffer(const std::string& uri, const fs::path& folder) {
+std::string_view File::load_buffer(const std::string& uri, const fs::path& folder, FileFinder& finder) {
     if (uri.starts_with("data:")) {
         const std::vector<unsigned char> bytes = decode_data_uri(uri);
-        return view_of(storage_.emplace_back(bytes.begin(), bytes.end()));
+        return view_of(storage_->emplace_back(bytes.begin(), bytes.end()));
     }
     // Raw bytes from anywhere could be passed on in an export, so links are resolved before the folder is compared.
     std::error_code ignored;
@@ -228,7 +297,7 @@ std::string_view File::load_buffer(const std::string& uri, const fs::path& folde
         return !home.empty() && std::ranges::mismatch(home, path).in1 == home.end();
     };
     const std::string written = percent_decoded(uri);
-    FileFinder finder;
+
     fs::path path = finder.find(written, folder);
     path = path.empty() ? finder.find(uri, folder) : path;
     const fs::path real = path.empty() ? (home / written).lexically_normal() : fs::canonical(path, ignored);
@@ -240,7 +309,7 @@ std::string_view File::load_buffer(const std::string& uri, const fs::path& folde
                     "Put that file beside the model, or export as .glb");
     const auto [entry, is_new] = buffer_files_.try_emplace(real);
     if (is_new) {
-        entry->second = view_of(storage_.emplace_back(read_file(real)));
+        entry->second = view_of(storage_->emplace_back(read_file(real)));
         side_files.push_back(path);
     }
     return entry->second;
@@ -304,13 +373,13 @@ ImageSource File::image(int index) {
     } catch (const Error&) { // It is reported when it fails to decode.
     }
     // Any number of images can name the same bytes, but no honest file has more bytes of images than it has bytes.
-    std::shared_ptr<const std::string>& bytes = image_bytes_[{stored.data(), stored.size()}];
+    SharedBytes& bytes = image_bytes_[{stored.data(), stored.size()}];
     if (!bytes && !uri.empty()) {
         const std::vector<unsigned char> decoded = decode_data_uri(uri);
         bytes = std::make_shared<std::string>(decoded.begin(), decoded.end());
     } else if (!bytes) {
         copied_bytes_ += stored.size();
-        bytes = std::make_shared<std::string>(copied_bytes_ <= stored_bytes_ ? stored : "");
+        bytes = SharedBytes(storage_, copied_bytes_ <= stored_bytes_ ? stored : "");
     }
     return {name.empty() ? unnamed : name, {}, bytes};
 }

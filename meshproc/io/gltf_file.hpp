@@ -18,13 +18,15 @@ public:
 
     /// Four components from `first` on, normalised if the file says so. Those that it lacks are (0, 0, 0, 1).
     vec4 floats(Index element, int first = 0) const;
+    /// The same with no normalising, as an accessor's `min` and `max` are given.
+    vec4 stored_numbers(Index element, int first = 0) const;
     Index integer(Index element) const;
+    std::size_t element_size() const { return component_size_ * static_cast<std::size_t>(width_); }
+    /// Empty for an element that is all zeros.
+    std::string_view bytes_of(Index element) const;
 
 private:
     friend class File;
-
-    /// Empty for an element that is all zeros.
-    std::string_view bytes_of(Index element) const;
 
     Index count_ = 0;
     int width_ = 0;
@@ -42,10 +44,13 @@ private:
 /// All members throw `Error`.
 class File {
 public:
-    File(const TextFile& file, const std::filesystem::path& path);
+    File(const TextFile& file, const std::filesystem::path& path, FileFinder& finder);
 
     tinygltf::Model document; ///< Without buffers, images, animations or cameras.
+    std::string_view json;    ///< The whole document's text.
     bool is_binary = false;
+    std::set<std::string> unread;                ///< As in `Model`.
+    std::vector<std::string> ignored_extensions; ///< Those that it requires and can do without.
     std::vector<std::filesystem::path> side_files;
 
     const std::string& name() const { return name_; }
@@ -63,6 +68,8 @@ public:
 
     /// Never fails: an image that cannot be had gets a source that does not decode.
     ImageSource image(int index);
+    int image_count() const { return static_cast<int>(images_.size()); }
+    std::string_view view_bytes(int view, std::size_t offset = 0, std::size_t needed = 0) const;
 
 private:
     struct ImageEntry {
@@ -71,18 +78,27 @@ private:
         int view = -1;
     };
 
-    std::string_view split_container(std::string_view bytes, std::string_view& json) const;
-    std::string_view load_buffer(const std::string& uri, const std::filesystem::path& folder);
-    std::string_view view_bytes(int view, std::size_t offset = 0, std::size_t needed = 0) const;
+    std::string_view split_container(std::string_view bytes);
+    std::string_view load_buffer(const std::string& uri, const std::filesystem::path& folder, FileFinder& finder);
 
     std::string name_;
-    std::deque<Array<char>> storage_;
+    std::shared_ptr<std::deque<Array<char>>> storage_ =
+        std::make_shared<std::deque<Array<char>>>(); ///< Embedded images share it.
     std::map<std::filesystem::path, std::string_view> buffer_files_;
     std::vector<std::string_view> buffers_;
     std::vector<ImageEntry> images_;
-    std::map<std::pair<const void*, std::size_t>, std::shared_ptr<const std::string>> image_bytes_; ///< By place.
+    std::map<std::pair<const void*, std::size_t>, SharedBytes> image_bytes_; ///< By place.
     std::size_t stored_bytes_ = 0;
     std::size_t copied_bytes_ = 0;
 };
 
 } // namespace tbn::gltf
+
+namespace tbn {
+
+struct GltfSource {
+    gltf::File file;
+    std::vector<int> node_of_object{};
+};
+
+} // namespace tbn

@@ -8,9 +8,7 @@
 #include <numeric>
 
 namespace tbn::gltf {
-namespace {
 
-/// The vertex on each corner, with strips and fans unrolled.
 Array<Index> corner_vertices(const File& file, const tinygltf::Primitive& primitive, Index vertex_count) {
     const std::optional<Accessor> indices =
         primitive.indices < 0 ? std::nullopt : std::optional(file.accessor(primitive.indices));
@@ -32,6 +30,26 @@ Array<Index> corner_vertices(const File& file, const tinygltf::Primitive& primit
     }
     return vertices;
 }
+
+std::vector<std::pair<Accessor, float>> morphs_of(const File& file, const tinygltf::Primitive& primitive,
+                                                  const std::string& attribute, std::span<const double> weights) {
+    std::vector<std::pair<Accessor, float>> morphs;
+    for (std::size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i)
+        if (const auto found = primitive.targets[i].find(attribute);
+            weights[i] != 0 && found != primitive.targets[i].end()) {
+            morphs.emplace_back(file.accessor(found->second), static_cast<float>(weights[i]));
+            if (morphs.back().first.count() < file.accessor(primitive.attributes.at("POSITION")).count())
+                file.fail(fmt::format("the morph target in accessor {} has fewer elements than its primitive",
+                                      found->second));
+        }
+    return morphs;
+}
+
+const std::vector<double>& default_weights(const File& file, const tinygltf::Node& node) {
+    return node.weights.empty() ? file.at(file.document.meshes, node.mesh, "mesh").weights : node.weights;
+}
+
+namespace {
 
 /// The vertices to copy, and `corners` renumbered to suit. Many small primitives can share one large accessor.
 Array<Index> choose_vertices(Array<Index>& corners, Index vertex_count) {
@@ -109,8 +127,9 @@ std::optional<MapBinding> read_map(File& file, int texture_index) {
 
 class PrimitiveReader {
 public:
-    PrimitiveReader(const File& file, const tinygltf::Primitive& primitive, std::vector<Finding>& repairs)
-        : file_(file), primitive_(primitive), repairs_(repairs),
+    PrimitiveReader(const File& file, const tinygltf::Primitive& primitive, std::span<const double> weights,
+                    std::vector<Finding>& repairs)
+        : file_(file), primitive_(primitive), weights_(weights), repairs_(repairs),
           vertex_count_(file.accessor(primitive.attributes.at("POSITION")).count()),
           corners_(corner_vertices(file, primitive, vertex_count_)),
           vertices_(choose_vertices(corners_, vertex_count_)) {}
@@ -134,6 +153,15 @@ public:
             return {};
         Attribute<T> attribute{Array<T>(vertices_.size()), corners_};
         std::ranges::transform(vertices_, attribute.values.begin(), [&](Index i) { return T(accessor->floats(i)); });
+        const auto morphs = morphs_of(file_, primitive_, name, weights_);
+        for (std::size_t i = 0; i < vertices_.size() && !morphs.empty(); ++i) {
+            vec4 shift(0);
+            for (const auto& [morph, weight] : morphs)
+                shift += morph.floats(vertices_[i]) * vec4(vec3(weight), morph.width() == 4 ? weight : 0);
+            // A renderer normalises a morphed tangent, so only the unmorphed length can be at fault.
+            const vec4 base = accessor->floats(vertices_[i]), moved = base + shift;
+            attribute.values[i] = T(name == "TANGENT" ? vec4(unit_or_zero(moved) * length(vec3(base)), base.w) : moved);
+        }
         return attribute;
     }
 
@@ -178,6 +206,7 @@ public:
 private:
     const File& file_;
     const tinygltf::Primitive& primitive_;
+    std::span<const double> weights_;
     std::vector<Finding>& repairs_;
     Index vertex_count_;
     Array<Index> corners_;
@@ -203,15 +232,17 @@ std::uint64_t triangle_count(const File& file, const tinygltf::Primitive& primit
 }
 
 Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, std::span<const Index> bones,
-                    std::vector<Finding>& repairs) {
-    const PrimitiveReader reader(file, primitive, repairs);
+                    std::span<const double> weights, std::vector<Finding>& repairs) {
+    const PrimitiveReader reader(file, primitive, weights, repairs);
     Mesh mesh;
     mesh.positions = reader.read<vec3>("POSITION");
     if (mesh.positions.empty())
         file.fail(fmt::format("accessor {} is used for positions but holds none", primitive.attributes.at("POSITION")));
     mesh.normals = reader.read<vec3>("NORMAL");
-    mesh.tangents = reader.read<vec4>("TANGENT", 3);
-    mesh.bitangents = reader.read<vec3>("_BITANGENT");
+    if (!mesh.normals.empty()) { // glTF says that tangents count only beside normals.
+        mesh.tangents = reader.read<vec4>("TANGENT", 3);
+        mesh.bitangents = reader.read<vec3>("_BITANGENT");
+    }
     mesh.colors = reader.read<vec4>("COLOR_0", 3);
     mesh.uvs = reader.read_uvs(0);
     for (Index set = 1; set < max_uv_sets; ++set)
@@ -232,28 +263,34 @@ Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, std:
 }
 
 DraftMaterial read_material(File& file, const tinygltf::Material& source) {
-    const std::string transform = "KHR_texture_transform";
     const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
     DraftMaterial draft{.material = {.name = source.name,
                                      .color = vec4(1),
                                      .metallic = static_cast<float>(pbr.metallicFactor),
                                      .roughness = static_cast<float>(pbr.roughnessFactor),
-                                     .two_sided = source.doubleSided,
-                                     .color_map = read_map(file, pbr.baseColorTexture.index),
-                                     .normal_map = read_map(file, source.normalTexture.index)},
-                        .color_uvs = read_uv_mapping(pbr.baseColorTexture.texCoord,
-                                                     extension_named(pbr.baseColorTexture.extensions, transform)),
-                        .normal_uvs = read_uv_mapping(source.normalTexture.texCoord,
-                                                      extension_named(source.normalTexture.extensions, transform))};
+                                     .two_sided = source.doubleSided}};
     Material& material = draft.material;
+    const std::string transform = "KHR_texture_transform";
+    const auto bind_texture = [&](Slot slot, int texture, const UvMapping& uvs, Channel channel) {
+        if (std::optional<MapBinding> map = read_map(file, texture)) {
+            map->channel = channel;
+            draft.bind(slot, std::move(*map), uvs);
+        }
+    };
+    const auto bind = [&](Slot slot, const auto& info, Channel channel = Channel::any) {
+        bind_texture(slot, info.index, read_uv_mapping(info.texCoord, extension_named(info.extensions, transform)),
+                     channel);
+    };
+    bind(Slot::color, pbr.baseColorTexture);
+    bind(Slot::normal, source.normalTexture);
+    bind(Slot::roughness, pbr.metallicRoughnessTexture, Channel::green);
+    bind(Slot::metal, pbr.metallicRoughnessTexture, Channel::blue);
+    bind(Slot::occlusion, source.occlusionTexture, Channel::red);
+    bind(Slot::emission, source.emissiveTexture);
     if (const std::vector<double>& factor = pbr.baseColorFactor; factor.size() == 4)
         material.color = vec4(factor[0], factor[1], factor[2], factor[3]);
-    // Under a map, which is not read, the factors are only upper bounds. Taken alone they give a dull metal that hides
-    // all relief.
-    if (pbr.metallicRoughnessTexture.index >= 0) {
-        material.metallic = 0;
-        material.roughness /= 2;
-    }
+    if (const std::vector<double>& factor = source.emissiveFactor; factor.size() == 3)
+        material.emission = vec3(factor[0], factor[1], factor[2]);
     if (material.normal_map)
         material.normal_map->strength = static_cast<float>(source.normalTexture.scale);
     if (const auto& older = extension_named(source.extensions, "KHR_materials_pbrSpecularGlossiness");
@@ -261,14 +298,23 @@ DraftMaterial read_material(File& file, const tinygltf::Material& source) {
         const tinygltf::Value& texture = child(older, "diffuseTexture");
         material.color = vector_or(child(older, "diffuseFactor"), vec4(1));
         material.metallic = 0;
+        // Under a map, which is not read, the factor is only an upper bound.
         const float share = older.Has("specularGlossinessTexture") ? 0.5F : 1;
         material.roughness = 1 - share * number_or(child(older, "glossinessFactor"), 1);
-        material.color_map = read_map(file, integer_or(child(texture, "index"), -1));
-        draft.color_uvs =
-            read_uv_mapping(integer_or(child(texture, "texCoord"), 0), child(child(texture, "extensions"), transform));
+        bind_texture(
+            Slot::color, integer_or(child(texture, "index"), -1),
+            read_uv_mapping(integer_or(child(texture, "texCoord"), 0), child(child(texture, "extensions"), transform)),
+            Channel::any);
     }
-    if (source.alphaMode == "OPAQUE")
+    if (source.alphaMode == "OPAQUE") {
         material.color.a = 1;
+    } else if (material.color_map) {
+        MapBinding opacity = *material.color_map;
+        opacity.channel = Channel::alpha;
+        draft.bind(Slot::opacity, std::move(opacity), draft.uv_mapping(Slot::color));
+    }
+    if (source.alphaMode == "MASK")
+        material.alpha_cutoff = static_cast<float>(source.alphaCutoff);
     return draft;
 }
 

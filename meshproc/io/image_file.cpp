@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <spng.h>
 #include <stb_image.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <climits>
@@ -23,6 +24,8 @@ Error damaged(const std::string& name, const char* reason) {
 }
 
 void require_png(int status, const std::string& name) {
+    if (status == SPNG_EMEM)
+        throw std::bad_alloc();
     if (status != 0)
         throw damaged(name, spng_strerror(status));
 }
@@ -30,21 +33,46 @@ void require_png(int status, const std::string& name) {
 PngContext open_png(std::string_view bytes, const std::string& name) {
     constexpr std::size_t most_metadata = std::size_t{64} << 20;
     PngContext png(spng_ctx_new(0), spng_ctx_free);
+    if (!png)
+        throw std::bad_alloc();
     require_png(spng_set_png_buffer(png.get(), bytes.data(), bytes.size()), name);
     spng_set_chunk_limits(png.get(), INT_MAX, most_metadata);
     return png;
 }
 
-Image decode_png(std::string_view bytes, const std::string& name) {
-    const PngContext png = open_png(bytes, name);
+ImageHeader read_png_header(const PngContext& png, std::string_view bytes, const std::string& name) {
     spng_ihdr header{};
     require_png(spng_get_ihdr(png.get(), &header), name);
     // Deflate packs at most 1032 to 1, so a short file cannot be the large image that it claims to be.
     const std::size_t pixels = std::size_t{header.width} * header.height;
     check_image_size(header.width, header.height, pixels * header.bit_depth / 8 <= bytes.size() * 1032, name);
-    const bool deep = header.bit_depth == 16;
-    Image image{static_cast<int>(header.width), static_cast<int>(header.height), deep ? 16 : 8,
-                Array<std::uint8_t>(pixels * (deep ? 8 : 4))};
+    return {ivec2(header.width, header.height), header.bit_depth == 16 ? 16 : 8};
+}
+
+/// The pixels are whole if their chunks have the right checksums, and another chunk follows them.
+ImageHeader probe_png(std::string_view bytes, const std::string& name) {
+    const ImageHeader header = read_png_header(open_png(bytes, name), bytes, name);
+    const auto big_endian = [&](std::size_t at) -> std::size_t {
+        return __builtin_bswap32(number_at<std::uint32_t>(bytes, at));
+    };
+    bool has_pixels = false;
+    for (std::size_t at = png_signature.size(); at + 8 <= bytes.size(); at += 12 + big_endian(at)) {
+        const std::string_view chunk = bytes.substr(at + 4, 4 + big_endian(at));
+        if (has_pixels && !chunk.starts_with("IDAT"))
+            return header;
+        has_pixels = chunk.starts_with("IDAT");
+        if (has_pixels &&
+            crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size()) != big_endian(at + 4 + chunk.size()))
+            break;
+    }
+    throw damaged(name, "its pixels are cut short or altered");
+}
+
+Image decode_png(std::string_view bytes, const std::string& name) {
+    const PngContext png = open_png(bytes, name);
+    const ImageHeader header = read_png_header(png, bytes, name);
+    const bool deep = header.bits == 16;
+    Image image{header.size.x, header.size.y, header.bits, Array<std::uint8_t>(header.decoded_bytes())};
     require_png(spng_decode_image(png.get(), image.bytes.data(), image.bytes.size(),
                                   deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8, SPNG_DECODE_TRNS),
                 name);
@@ -86,23 +114,55 @@ bool is_tga(std::string_view bytes) {
     return bytes.size() >= 18 && (bytes[1] == 0 || bytes[1] == 1) && "\1\2\3\11\12\13"sv.find(bytes[2]) < 6;
 }
 
-Image decode_with_stb(std::string_view bytes, const std::string& name, LengthTest is_whole) {
-    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const int size = static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
-    Image image;
-    int channels = 0;
-    if (stbi_info_from_memory(data, size, &image.width, &image.height, &channels) == 0)
+int stb_size(std::string_view bytes) {
+    return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
+}
+
+void require_stb_memory() {
+    if (const char* reason = stbi_failure_reason();
+        reason != nullptr && (reason == "outofmem"sv || reason == "Out of memory"sv))
+        throw std::bad_alloc();
+}
+
+template <LengthTest is_whole>
+ImageHeader probe_with_stb(std::string_view bytes, const std::string& name) {
+    int width = 0, signed_height = 0, channels = 0;
+    if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), stb_size(bytes), &width, &signed_height,
+                              &channels) == 0)
         throw damaged(name, "its header is not valid");
-    const std::int64_t height = std::abs(std::int64_t{image.height}); // Negative in a top-down BMP.
-    check_image_size(image.width, height, true, name);
-    check_image_size(image.width, height,
-                     is_whole(bytes, static_cast<std::size_t>(image.width), static_cast<std::size_t>(height)), name);
+    const std::int64_t height = std::abs(std::int64_t{signed_height}); // Negative in a top-down BMP.
+    check_image_size(width, height, true, name);
+    check_image_size(width, height, is_whole(bytes, static_cast<std::size_t>(width), static_cast<std::size_t>(height)),
+                     name);
+    return {ivec2(width, height)};
+}
+
+template <LengthTest is_whole>
+Image decode_with_stb(std::string_view bytes, const std::string& name) {
+    Image image;
+    image.bytes.resize(probe_with_stb<is_whole>(bytes, name).decoded_bytes());
+    int channels = 0;
     const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-        stbi_load_from_memory(data, size, &image.width, &image.height, &channels, 4), stbi_image_free);
-    if (!pixels)
+        stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), stb_size(bytes), &image.width,
+                              &image.height, &channels, 4),
+        stbi_image_free);
+    if (!pixels) {
+        require_stb_memory();
         throw damaged(name, stbi_failure_reason());
-    image.bytes.resize(static_cast<std::size_t>(image.width * height * 4));
+    }
     std::memcpy(image.bytes.data(), pixels.get(), image.bytes.size());
+    return image;
+}
+
+/// stb_image ignores the bit which says that rows run from right to left.
+Image decode_tga(std::string_view bytes, const std::string& name) {
+    constexpr int right_to_left = 0x10;
+    Image image = decode_with_stb<tga_is_whole>(bytes, name);
+    for (std::ptrdiff_t y = 0; y < image.height && (bytes[17] & right_to_left) != 0; ++y) {
+        std::uint8_t* row = image.bytes.data() + 4 * y * image.width;
+        for (std::uint8_t *left = row, *right = row + 4 * (image.width - 1); left < right; left += 4, right -= 4)
+            std::swap_ranges(left, left + 4, right);
+    }
     return image;
 }
 
@@ -123,31 +183,52 @@ Error unreadable_format(std::string_view bytes, const std::string& name) {
             "Save it as PNG, JPEG, TGA, BMP or DDS"};
 }
 
+struct Decoder {
+    decltype(&probe_png) probe;
+    decltype(&decode_png) decode;
+};
+
+Decoder decoder_for(std::string_view bytes, const std::string& name) {
+    if (bytes.starts_with(png_signature))
+        return {probe_png, decode_png};
+    if (bytes.starts_with("DDS "))
+        return {probe_dds, decode_dds};
+    if (bytes.starts_with(jpeg_signature))
+        return {probe_with_stb<jpeg_is_whole>, decode_with_stb<jpeg_is_whole>};
+    if (bytes.starts_with("BM"))
+        return {probe_with_stb<bmp_is_whole>, decode_with_stb<bmp_is_whole>};
+    if (is_tga(bytes))
+        return {probe_with_stb<tga_is_whole>, decode_tga};
+    throw unreadable_format(bytes, name);
+}
+
+std::string name_for_messages(const ImageSource& source) {
+    return source.name.empty() ? printable(source.path.string()) : source.name;
+}
+
 } // namespace
 
 Image decode_image(std::string_view bytes, const std::string& name) try {
-    if (bytes.starts_with(png_signature))
-        return decode_png(bytes, name);
-    if (bytes.starts_with("DDS "))
-        return decode_dds(bytes, name);
-    if (bytes.starts_with(jpeg_signature))
-        return decode_with_stb(bytes, name, jpeg_is_whole);
-    if (bytes.starts_with("BM"))
-        return decode_with_stb(bytes, name, bmp_is_whole);
-    if (is_tga(bytes))
-        return decode_with_stb(bytes, name, tga_is_whole);
-    throw unreadable_format(bytes, name);
+    return decoder_for(bytes, name).decode(bytes, name);
 } catch (const std::bad_alloc&) {
-    throw Error(name, "there is not enough memory to decode it", "Scale the image down");
+    throw OutOfMemory(name, "there is not enough memory to decode it", "Close other programs, or scale the image down");
+}
+
+ImageHeader probe_image(std::string_view bytes, const std::string& name) {
+    return decoder_for(bytes, name).probe(bytes, name);
+}
+
+SharedBytes bytes_of(const ImageSource& source) {
+    if (source.embedded)
+        return source.embedded;
+    if (source.path.empty())
+        throw Error(source.name, "the image was not found");
+    const auto bytes = std::make_shared<const Array<char>>(read_file(source.path, name_for_messages(source)));
+    return {bytes, view_of(*bytes)};
 }
 
 Image load_image(const ImageSource& source) {
-    if (source.embedded)
-        return decode_image(*source.embedded, source.name);
-    if (source.path.empty())
-        throw Error(source.name, "the image was not found");
-    const std::string name = source.name.empty() ? printable(source.path.string()) : source.name;
-    return decode_image(view_of(read_file(source.path, name)), name);
+    return decode_image(*bytes_of(source), name_for_messages(source));
 }
 
 bool has_image_extension(const std::filesystem::path& path) {

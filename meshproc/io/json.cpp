@@ -46,7 +46,8 @@ Json parse_json(simdjson::dom::parser& parser, std::string_view text,
     if (!text.ends_with('}') && !text.ends_with(']'))
         throw Error(where(text.size()), "the JSON text is cut off, or has other text after it", export_again);
     if (error == simdjson::UTF8_ERROR)
-        throw Error(where(offset_of_fault(text)), "the JSON text is not UTF-8", "Save it as UTF-8");
+        throw Error(where(offset_of_fault(text)), "the JSON text is not UTF-8",
+                    "Save it as UTF-8, or name the code page of blender-mesh JSON with the encoding setting");
     throw Error(where(offset_of_fault(text)), "the JSON text is not valid", export_again);
 }
 

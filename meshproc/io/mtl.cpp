@@ -1,13 +1,12 @@
+// tinyobjloader's MTL reader loses maps over the order of their options and the case of their keywords, so MTL is read
+// here.
+
 #include "meshproc/io/mtl.hpp"
 
 #include "meshproc/io/obj_piece.hpp"
 #include "meshproc/io/text.hpp"
 
 #include <fmt/format.h>
-#include <tiny_obj_loader.h>
-
-#include <algorithm>
-#include <sstream>
 
 namespace tbn {
 namespace {
@@ -24,109 +23,142 @@ std::vector<float> take_numbers(std::string_view& words, std::size_t most) {
     return numbers;
 }
 
-/// tinyobjloader needs the options first, each with all of its numbers, and then the bare name.
-std::string tidy_map(std::string_view words) {
+struct MapStatement {
+    MapBinding binding;
+    UvMapping uvs;
+};
+
+void apply_option(MapStatement& map, std::string_view option, std::span<const float> numbers) {
+    if (option == "-bm" && !numbers.empty())
+        map.binding.strength = numbers[0];
+    for (int axis = 0; axis < std::min(2, static_cast<int>(numbers.size())); ++axis) {
+        const float number = numbers[static_cast<std::size_t>(axis)];
+        if (option == "-s" && number != 0)
+            map.uvs.transform[axis][axis] = number;
+        if (option == "-o")
+            map.uvs.transform[2][axis] = number;
+    }
+}
+
+/// Options may stand on either side of the name, and the name may hold spaces.
+MapStatement read_map(std::string_view words) {
     constexpr std::string_view one_word_options = " -blendu -blendv -cc -clamp -imfchan -type -colorspace ";
     constexpr std::string_view number_options = " -bm -o -s -t -mm -boost -texres ";
-    std::string options;
+    MapStatement map;
     std::string_view name;
     for (std::string_view word; !(word = take_word(words)).empty() && word != "#";) {
-        const std::string option = fmt::format(" {} ", lowercase(word));
-        if (one_word_options.find(option) != std::string_view::npos) {
+        const std::string option = lowercase(word);
+        if (one_word_options.find(' ' + option + ' ') != std::string_view::npos) {
             const std::string value = lowercase(take_word(words));
-            options += option == " -clamp " && value == "on" ? " -clamp on" : "";
-        } else if (number_options.find(option) != std::string_view::npos) {
-            const bool is_vector = option == " -o " || option == " -s ";
-            std::vector<float> numbers = take_numbers(words, option == " -bm " ? 1 : 3);
-            numbers.resize(is_vector ? 3 : 1, option == " -o " ? 0 : 1);
-            if (is_vector || option == " -bm ")
-                options += fmt::format("{}{}", option, fmt::join(numbers, " "));
+            if (option == "-clamp" && value == "on")
+                map.binding.wrap_u = map.binding.wrap_v = Wrap::clamp;
+            if (const std::size_t channel = std::string_view("rgbm").find(value);
+                option == "-imfchan" && value.size() == 1 && channel < 4)
+                map.binding.channel = static_cast<Channel>(channel);
+        } else if (number_options.find(' ' + option + ' ') != std::string_view::npos) {
+            apply_option(map, option, take_numbers(words, option == "-bm" ? 1 : 3));
         } else if (word.starts_with('#') && std::filesystem::path(name).has_extension()) {
             break;
         } else {
             name = {name.empty() ? word.begin() : name.begin(), word.end()};
         }
     }
-    return unquote(name).empty() ? "" : fmt::format("{} {}", options, unquote(name));
+    map.binding.source.name = unquote(name);
+    return map;
 }
 
-/// The statement as tinyobjloader spells it, or nothing if it is not needed.
-std::string tidy_statement(const std::string& keyword, std::string_view words) {
-    using Spelling = std::pair<std::string_view, std::string_view>;
-    constexpr std::array maps{Spelling{"map_kd", "map_Kd"},  Spelling{"bump", "bump"},   Spelling{"map_bump", "bump"},
-                              Spelling{"norm", "norm"},      Spelling{"map_kn", "norm"}, Spelling{"map_norm", "norm"},
-                              Spelling{"map_normal", "norm"}};
-    constexpr std::array values{Spelling{"kd", "Kd"}, Spelling{"d", "d"},   Spelling{"tr", "Tr"},
-                                Spelling{"ns", "Ns"}, Spelling{"pr", "Pr"}, Spelling{"pm", "Pm"}};
-    if (const auto* map = std::ranges::find(maps, keyword, &Spelling::first); map != maps.end())
-        return fmt::format("{}{}\n", map->second, tidy_map(words));
-    const auto* value = std::ranges::find(values, keyword, &Spelling::first);
-    words = obj::without_comment(words);
-    std::vector<float> numbers = take_numbers(words, 3);
-    if (value == values.end() || numbers.empty())
-        return {};
-    numbers.resize(3, float{numbers[0]}); // One number is a grey.
-    return fmt::format("{} {}\n", value->second, fmt::join(numbers, " "));
+/// `keyword` is in lower case.
+std::optional<Slot> slot_of(std::string_view keyword, bool by_blender) {
+    using Spelling = std::pair<Slot, std::string_view>;
+    constexpr std::array other_spellings{
+        Spelling{Slot::normal, "map_kn"},       Spelling{Slot::normal, "map_norm"},
+        Spelling{Slot::normal, "map_normal"},   Spelling{Slot::normal, "bump"},
+        Spelling{Slot::normal, "map_bump"},     Spelling{Slot::displacement, "map_disp"},
+        Spelling{Slot::reflection, "map_refl"}, Spelling{Slot::opacity, "map_opacity"}};
+    for (const std::span<const Spelling> spellings :
+         {std::span<const Spelling>(mtl_map_keywords), std::span<const Spelling>(other_spellings)})
+        for (const auto& [slot, spelling] : spellings)
+            if (lowercase(spelling) == keyword)
+                // Blender writes its roughness and metal maps into these two.
+                return by_blender && slot == Slot::gloss        ? Slot::roughness
+                       : by_blender && slot == Slot::reflection ? Slot::metal
+                                                                : slot;
+    return {};
 }
 
-std::optional<MapBinding> read_map(const std::string& name, const tinyobj::texture_option_t& options, UvMapping& uvs) {
-    if (name.empty())
-        return {};
-    for (int axis = 0; axis < 2; ++axis) {
-        uvs.transform[axis][axis] = options.scale[axis] == 0 ? 1 : options.scale[axis];
-        uvs.transform[2][axis] = options.origin_offset[axis];
+/// The statements of one material, of which some outrank others whatever their order.
+struct MaterialReader {
+    DraftMaterial& draft;
+    bool has_roughness = false;
+    bool has_dissolve = false;
+
+    void bind(const std::string& keyword, Slot slot, MapStatement map) {
+        const std::optional<MapBinding>& normal_map = draft.material.normal_map;
+        map.binding.may_be_height = keyword.ends_with("bump");
+        if (!map.binding.may_be_height || !normal_map || normal_map->may_be_height)
+            draft.bind(slot, std::move(map.binding), map.uvs);
     }
-    const Wrap wrap = options.clamp ? Wrap::clamp : Wrap::repeat;
-    return MapBinding{.source = {.name = name}, .wrap_u = wrap, .wrap_v = wrap, .strength = options.bump_multiplier};
-}
 
-void read_statements(const std::string& statements, DraftMaterial& draft) {
-    // Negative values show afterwards which of the two kinds of roughness were stated.
-    std::istringstream lines("newmtl m\nKd 0.8 0.8 0.8\nNs -1\nPr -1\n" + statements);
-    std::map<std::string, int> numbers;
-    std::vector<tinyobj::material_t> parsed;
-    tinyobj::LoadMtl(&numbers, &parsed, &lines, nullptr, nullptr);
-    const tinyobj::material_t& source = parsed.front();
+    void set(std::string_view written, std::vector<float> numbers) {
+        constexpr std::string_view kept_as_text = " ka ks ni illum tf sharpness ps pc pcr aniso anisor ";
+        Material& material = draft.material;
+        const std::string keyword = lowercase(written);
+        if (kept_as_text.find(' ' + keyword + ' ') != std::string_view::npos)
+            material.mtl_values.push_back(fmt::format("{} {}", written, fmt::join(numbers, " ")));
+        const float first = numbers[0];
+        numbers.resize(3, first); // One number is a grey.
+        if (keyword == "kd")
+            material.color = {numbers[0], numbers[1], numbers[2], material.color.a};
+        else if (keyword == "ke")
+            material.emission = {numbers[0], numbers[1], numbers[2]};
+        else if (keyword == "pm")
+            material.metallic = first;
+        else if (keyword == "pr" && first >= 0)
+            material.roughness = first, has_roughness = true;
+        else if (keyword == "ns" && first >= 0 && !has_roughness)
+            material.roughness = 1 - std::sqrt(std::min(first, 1000.0F) / 1000); // As Blender converts it.
+        else if (keyword == "d" || (keyword == "tr" && !has_dissolve))
+            set_opacity(keyword == "d" ? first : 1 - first);
+        has_dissolve |= keyword == "d";
+    }
 
-    Material& material = draft.material;
-    // Some exporters mix up d and Tr, and nobody means a material to be wholly invisible.
-    const float opacity = source.dissolve > 0 ? source.dissolve : 1;
-    material.color = {source.diffuse[0], source.diffuse[1], source.diffuse[2], opacity};
-    material.metallic = source.metallic;
-    if (source.roughness >= 0)
-        material.roughness = source.roughness;
-    else if (source.shininess >= 0)
-        material.roughness = 1 - std::sqrt(std::min(source.shininess, 1000.0F) / 1000); // As Blender converts it.
-    material.color_map = read_map(source.diffuse_texname, source.diffuse_texopt, draft.color_uvs);
-    material.normal_map = read_map(source.normal_texname, source.normal_texopt, draft.normal_uvs);
-    if (!material.normal_map &&
-        (material.normal_map = read_map(source.bump_texname, source.bump_texopt, draft.normal_uvs)))
-        material.normal_map->may_be_height = true;
-}
+    /// Some exporters mix up d and Tr, and nobody means a material to be wholly invisible.
+    void set_opacity(float opacity) const { draft.material.color.a = opacity > 0 ? opacity : 1; }
+};
 
 } // namespace
 
-std::vector<DraftMaterial> read_mtl(const std::filesystem::path& path) {
-    const TextFile file(path);
+void read_mtl(const TextFile& file, const std::filesystem::path& folder, Draft& draft) {
     const Array<char> text = file.read(0, file.size());
-    std::vector<DraftMaterial> materials;
-    std::vector<std::string> statements;
+    const bool by_blender = view_of(text).starts_with("# Blender");
+    std::optional<MaterialReader> material;
     for (auto begin = text.begin(), end = begin; begin != text.end(); begin = end + 1) {
         end = std::find_if(begin, text.end(), is_line_end);
         std::string_view words(begin, end);
-        const std::string keyword = lowercase(take_word(words));
+        const std::string_view written = take_word(words);
+        const std::string keyword = lowercase(written);
         if (keyword == "newmtl") {
-            materials.push_back({.material = {.name = std::string(obj::name_without_comment(words))},
-                                 .folder = path.parent_path(),
-                                 .map_replaces_color = true});
-            statements.emplace_back();
-        } else if (!materials.empty() && !keyword.empty()) {
-            statements.back() += tidy_statement(keyword, words);
+            draft.materials.push_back({.material = {.name = std::string(obj::name_without_comment(words))},
+                                       .folder = folder,
+                                       .map_replaces_color = true});
+            material.emplace(MaterialReader{draft.materials.back()});
+        } else if (!material || keyword.empty()) {
+            continue;
+        } else if (const std::optional<Slot> slot = slot_of(keyword, by_blender); slot || keyword.starts_with("map_")) {
+            MapStatement map = read_map(words);
+            if (map.binding.source.name.empty())
+                continue;
+            draft.model.images.push_back(map.binding.source);
+            draft.image_folders.push_back(folder);
+            if (slot)
+                material->bind(keyword, *slot, std::move(map));
+            else
+                draft.model.unread.insert("the maps of " + excerpt(written));
+        } else if (words = obj::without_comment(words); !words.empty()) {
+            if (std::vector<float> numbers = take_numbers(words, 3); !numbers.empty())
+                material->set(written, std::move(numbers));
         }
     }
-    for (std::size_t i = 0; i < materials.size(); ++i)
-        read_statements(statements[i], materials[i]);
-    return materials;
 }
 
 } // namespace tbn

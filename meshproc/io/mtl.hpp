@@ -4,7 +4,22 @@
 
 namespace tbn {
 
-/// The materials of an MTL file, with their names exactly as written. Throws `Error` if it cannot be read.
-std::vector<DraftMaterial> read_mtl(const std::filesystem::path& path);
+/// Adds the materials of an MTL file that lies in `folder`, with their names exactly as written, and every image that
+/// it names. Throws `Error` if it cannot be read.
+void read_mtl(const TextFile& file, const std::filesystem::path& folder, Draft& draft);
+
+/// The statement that binds a map in each slot that MTL has.
+inline constexpr std::array<std::pair<Slot, std::string_view>, 12> mtl_map_keywords{{{Slot::color, "map_Kd"},
+                                                                                     {Slot::normal, "norm"},
+                                                                                     {Slot::opacity, "map_d"},
+                                                                                     {Slot::roughness, "map_Pr"},
+                                                                                     {Slot::metal, "map_Pm"},
+                                                                                     {Slot::gloss, "map_Ns"},
+                                                                                     {Slot::emission, "map_Ke"},
+                                                                                     {Slot::specular, "map_Ks"},
+                                                                                     {Slot::ambient, "map_Ka"},
+                                                                                     {Slot::displacement, "disp"},
+                                                                                     {Slot::reflection, "refl"},
+                                                                                     {Slot::decal, "decal"}}};
 
 } // namespace tbn

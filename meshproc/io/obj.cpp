@@ -1,5 +1,6 @@
 // Joins the pieces of an OBJ file into a mesh.
 
+#include "meshproc/io/far_objects.hpp"
 #include "meshproc/io/find_file.hpp"
 #include "meshproc/io/mtl.hpp"
 #include "meshproc/io/obj_piece.hpp"
@@ -16,6 +17,7 @@ namespace tbn {
 namespace {
 namespace fs = std::filesystem;
 using namespace obj;
+using obj::Slot;
 
 /// How much comes before a piece.
 struct Start {
@@ -68,7 +70,8 @@ void gather_values(Mesh& mesh, std::span<Piece> pieces, std::span<const Start> s
 }
 
 /// Writes a piece's triangles into the mesh, and returns what had to be repaired.
-std::vector<Finding> place_faces(Mesh& mesh, Piece& piece, const Start& start, const Start& total) {
+std::vector<Finding> place_faces(Mesh& mesh, std::span<const dvec3> exact, Piece& piece, const Start& start,
+                                 const Start& total) {
     constexpr Index absent = no_index - 1;
     std::array<Array<Index>, slot_count> indices = std::move(piece.indices);
     for (const Slot slot : {position, uv, normal})
@@ -77,7 +80,8 @@ std::vector<Finding> place_faces(Mesh& mesh, Piece& piece, const Start& start, c
                 index += index >= relative_origin / 2 ? start.values[slot] - relative_origin : 0;
                 index = index < total.values[slot] ? index : absent;
             }
-    const Triangulation cut = triangulate(mesh.positions.values, indices[position], piece.polygon_sizes);
+    const Triangulation cut = exact.empty() ? triangulate(mesh.positions.values, indices[position], piece.polygon_sizes)
+                                            : triangulate(exact, indices[position], piece.polygon_sizes);
     std::ranges::copy(cut.face_flags, mesh.face_flags.data() + start.face);
 
     std::vector<Finding> repairs;
@@ -103,7 +107,8 @@ std::vector<Finding> place_faces(Mesh& mesh, Piece& piece, const Start& start, c
     return repairs;
 }
 
-void gather_faces(Model& model, std::span<Piece> pieces, std::span<const Start> starts, const Task& task) {
+void gather_faces(Model& model, std::span<const dvec3> exact, std::span<Piece> pieces, std::span<const Start> starts,
+                  const Task& task) {
     Mesh& mesh = model.mesh;
     const Start& total = starts.back();
     const auto corners_for = [&](Slot slot) {
@@ -114,7 +119,7 @@ void gather_faces(Model& model, std::span<Piece> pieces, std::span<const Start> 
     mesh.uvs.index = corners_for(uv);
     mesh.normals.index = corners_for(normal);
     mesh.face_flags.resize(total.face);
-    const auto place = [&](Index i, Index) { return place_faces(mesh, pieces[i], starts[i], total); };
+    const auto place = [&](Index i, Index) { return place_faces(mesh, exact, pieces[i], starts[i], total); };
     const auto repairs = map_blocks(count_of(pieces), task, place, 1);
     for (std::size_t i = 0; i < pieces.size(); ++i)
         merge_findings(model.repairs, repairs[i], starts[i].face);
@@ -157,17 +162,17 @@ void gather_colors(Mesh& mesh, std::span<const Piece> pieces, std::span<const St
 }
 
 /// Reads each library once, and returns whether all were found.
-bool read_libraries(Draft& draft, std::span<const Statement> statements, const fs::path& folder) {
-    FileFinder finder;
+bool read_libraries(Draft& draft, std::span<const Statement> statements, const fs::path& folder,
+                    const LoadOptions& options) {
     std::set<std::string_view> seen;
     std::set<fs::path> opened;
     const auto read = [&](std::string_view name) {
-        const fs::path path = finder.find(unquote(name), folder);
+        const fs::path path = options.finder->find(unquote(name), folder);
         std::error_code ignored;
         if (path.empty() || !opened.insert(fs::canonical(path, ignored)).second)
             return !path.empty();
         try {
-            std::ranges::move(read_mtl(path), std::back_inserter(draft.materials));
+            read_mtl(TextFile(path, options.encoding), path.parent_path(), draft);
         } catch (const Error&) {
             return false;
         }
@@ -185,6 +190,8 @@ bool read_libraries(Draft& draft, std::span<const Statement> statements, const f
             if (!rest.empty() && !word.ends_with(".mtl") && !word.ends_with(".mtl\""))
                 continue;
             const std::string_view name(std::exchange(begin, rest.data()), rest.data());
+            if (!is_utf8(name))
+                report(draft.model.repairs, Repair::names_not_utf8, excerpt(last_name(unquote(name))));
             if (!read(name)) {
                 report(draft.model.repairs, Repair::missing_material_library, excerpt(last_name(unquote(name))));
                 complete = false;
@@ -211,8 +218,9 @@ void each_run(std::span<const Statement> statements, Statement::Kind kind, Index
         use(text, first, face_count - first);
 }
 
-void assign_materials(Draft& draft, std::span<const Statement> statements, const fs::path& folder) {
-    const bool complete = read_libraries(draft, statements, folder);
+void assign_materials(Draft& draft, std::span<const Statement> statements, const fs::path& folder,
+                      const LoadOptions& options) {
+    const bool complete = read_libraries(draft, statements, folder, options);
     std::unordered_map<std::string, Index> numbers;
     for (Index i = 0; i < draft.materials.size(); ++i)
         numbers.try_emplace(draft.materials[i].material.name, i);
@@ -276,7 +284,7 @@ void assign_objects(Model& model, std::span<const Statement> statements, Smoothi
     Mesh& mesh = model.mesh;
     each_run(statements, Statement::Kind::object, mesh.face_count(),
              [&](const std::string* name, Index first, Index count) {
-                 mesh.objects.push_back({name ? *name : path.stem().string(), first, count, mat4(1), smoothing});
+                 mesh.objects.push_back({name ? *name : path.stem().string(), first, count, dmat4(1), smoothing});
              });
     // A group ends with the object in which its faces began.
     each_run(
@@ -287,10 +295,30 @@ void assign_objects(Model& model, std::span<const Statement> statements, Smoothi
         });
 }
 
-} // namespace
+/// Gives an object its own copy of each position that an earlier object uses.
+void separate_objects(Mesh& mesh, Array<dvec3>& exact) {
+    if (mesh.objects.size() == 1)
+        return;
+    Array<Index> user(mesh.positions.values.size(), no_index);
+    Array<Index> copy(user.size());
+    for (Index object = 0; object < mesh.objects.size(); ++object) {
+        const Object& faces = mesh.objects[object];
+        for (Index& index : std::span(mesh.positions.index).subspan(3 * faces.first_face, 3 * faces.face_count)) {
+            if (const Index before = std::exchange(user[index], object); before == no_index) {
+                copy[index] = index;
+            } else if (before != object) {
+                copy[index] = count_of(mesh.positions.values);
+                mesh.positions.values.push_back(vec3(mesh.positions.values[index]));
+                if (!exact.empty())
+                    exact.push_back(dvec3(exact[index]));
+            }
+            index = copy[index];
+        }
+    }
+}
 
-Draft read_obj(const TextFile& file, const fs::path& path, const Task& task) {
-    std::vector<Piece> pieces = parse_pieces(file, may_cut, task, parse_piece);
+Draft join_pieces(std::vector<Piece> pieces, const TextFile& file, const fs::path& path, const LoadOptions& options,
+                  const Task& task) {
     const std::vector<Start> starts = starts_of(pieces);
     std::vector<Statement> statements;
     Skipped short_faces;
@@ -311,16 +339,40 @@ Draft read_obj(const TextFile& file, const fs::path& path, const Task& task) {
     Model& model = draft.model;
     model.format = "obj";
     gather_values(model.mesh, pieces, starts, without_progress(task));
-    gather_faces(model, pieces, starts, without_progress(task));
+    Array<dvec3> exact;
+    for (const Piece& piece : pieces) {
+        exact.insert(exact.end(), piece.exact_positions.begin(), piece.exact_positions.end());
+        if (piece.has_lines_or_curves)
+            model.unread.insert("points, lines and curves");
+    }
+    gather_faces(model, exact, pieces, starts, without_progress(task));
     check_finite(file, model.mesh, pieces, starts);
     gather_colors(model.mesh, pieces, starts);
-    assign_materials(draft, statements, path.parent_path());
+    assign_materials(draft, statements, path.parent_path(), options);
     assign_objects(model, statements, assign_smoothing(model.mesh, statements), path);
     for (const auto& [repair, lines] :
          {std::pair(Repair::short_face, short_faces), std::pair(Repair::unknown_statement, unknown_lines)})
         if (lines.count > 0)
             report(model.repairs, repair, fmt::format("line {}", file.line_at(lines.first_offset)), lines.count);
+    Mesh& mesh = model.mesh;
+    separate_objects(mesh, exact);
+    for (Object& object : mesh.objects)
+        if (!exact.empty() && is_far(mesh.positions.values, corners_of(mesh, object)))
+            object.transform = measure_from_nearby(mesh.positions.values, corners_of(mesh, object), exact);
     return draft;
+}
+
+} // namespace
+
+Draft read_obj(const TextFile& file, const fs::path& path, const LoadOptions& options, const Task& task) {
+    Draft draft = join_pieces(parse_pieces(file, may_cut, task, parse_piece), file, path, options, task);
+    const Mesh& mesh = draft.model.mesh;
+    if (std::ranges::none_of(mesh.objects, [&](const Object& object) {
+            return is_far(mesh.positions.values, corners_of(mesh, object));
+        }))
+        return draft;
+    draft = {};
+    return join_pieces(parse_pieces(file, may_cut, task, parse_piece_exactly), file, path, options, task);
 }
 
 } // namespace tbn

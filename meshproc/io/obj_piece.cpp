@@ -78,8 +78,9 @@ bool is_ignored(std::string_view keyword) {
 /// that tinyobjloader reads rightly, and keeps the statements for which it has no exact callback.
 class Parser : std::streambuf {
 public:
-    Parser(const TextFile& file, std::size_t offset, Array<char>& text)
-        : file_(file), offset_(offset), begin_(text.data()), end_(begin_ + unpadded(text).size()), next_(begin_) {}
+    Parser(const TextFile& file, std::size_t offset, Array<char>& text, bool is_exact)
+        : file_(file), is_exact_(is_exact), offset_(offset), begin_(text.data()), end_(begin_ + unpadded(text).size()),
+          next_(begin_) {}
 
     Piece parse() {
         tinyobj::callback_t callbacks;
@@ -228,6 +229,7 @@ private:
                 {static_cast<Statement::Kind>(found - keywords.begin()), piece_.triangle_count, std::string(text)});
         else if (!keyword.empty() && !is_ignored(keyword))
             piece_.unknown_lines.add(line_offset());
+        piece_.has_lines_or_curves |= keyword == "l" || keyword == "p" || keyword == "curv" || keyword == "surf";
     }
 
     /// Eight hexadecimal digits a vertex: mask, red, green, blue.
@@ -242,6 +244,13 @@ private:
         if (!is_finite(value))
             piece_.non_finite_positions.emplace_back(count_of(piece_.positions), line_offset());
         piece_.positions.push_back(value);
+        if (!is_exact_)
+            return;
+        std::string_view words = without_comment({line_, next_});
+        take_word(words);
+        dvec3& exact = piece_.exact_positions.emplace_back();
+        for (int axis = 0; axis < 3; ++axis)
+            exact[axis] = parse_number<double>(take_word(words)).value_or(value[axis]);
     }
 
     void add_face(std::span<const tinyobj::index_t> corners) {
@@ -291,6 +300,7 @@ private:
     }
 
     const TextFile& file_;
+    bool is_exact_;
     std::size_t offset_;
     char* begin_;
     char* end_;
@@ -322,7 +332,11 @@ std::string_view name_without_comment(std::string_view text) {
 }
 
 Piece parse_piece(const TextFile& file, std::size_t offset, Array<char>& text) {
-    return Parser(file, offset, text).parse();
+    return Parser(file, offset, text, false).parse();
+}
+
+Piece parse_piece_exactly(const TextFile& file, std::size_t offset, Array<char>& text) {
+    return Parser(file, offset, text, true).parse();
 }
 
 } // namespace tbn::obj

@@ -43,6 +43,7 @@ struct Skipped {
 
 struct Piece {
     Array<vec3> positions;
+    Array<dvec3> exact_positions; ///< Only from `parse_piece_exactly`.
     Array<vec2> uvs;
     Array<vec3> normals;
     Array<vec4> colors;    ///< For each position up to the last that has one; alpha is negative for those without.
@@ -58,6 +59,7 @@ struct Piece {
     std::vector<Statement> statements;
     Skipped short_faces;
     Skipped unknown_lines;
+    bool has_lines_or_curves = false;
 };
 
 /// An index that was written as 0, which in a UV or normal slot means none. No file holds enough values to reach it.
@@ -68,6 +70,8 @@ bool may_cut(std::string_view before, std::string_view after);
 
 /// `text` is padded, starts at `offset` in `file`, and is changed. Throws `Error`.
 Piece parse_piece(const TextFile& file, std::size_t offset, Array<char>& text);
+/// Slower. It also reads the positions as doubles, which tinyobjloader does not.
+Piece parse_piece_exactly(const TextFile& file, std::size_t offset, Array<char>& text);
 
 /// Up to a `#` that starts a word or follows a number, trimmed.
 std::string_view without_comment(std::string_view text);

@@ -55,10 +55,9 @@ Wording wording_of(Repair repair) {
                 Blame::file, Severity::note};
     case Repair::tangents_turned:
         return {"tangents-turned",
-                "The normal map of {} has a transform that turns or mirrors its UVs. The stored "
-                "tangents were turned with them.",
-                "Nothing, if your engine does the same. Otherwise apply the transform to the UVs before exporting.",
-                Blame::file, Severity::note};
+                "The normal map of {} has a texture transform that turns or mirrors its UVs, and the file stores "
+                "tangents. Renderers differ on whether they turn those too. Here they are turned.",
+                "Apply the transform to the UVs before exporting, or export without tangents."};
     case Repair::short_face:
         return {"short-face", "Faces with fewer than three corners were skipped, first in {}.",
                 "Delete loose edges and vertices, and export again."};
@@ -84,6 +83,30 @@ Wording wording_of(Repair repair) {
     case Repair::weights_dropped:
         return {"weights-dropped", "Bone weights of {} do not match its vertices or bones, and were left out.",
                 "Remove vertex groups that are not bones, and export again."};
+    case Repair::names_not_utf8:
+        return {"names-not-utf8",
+                "The file's names are not UTF-8, as in {}. They cannot be shown, and the files that they name may not "
+                "be found.",
+                "Name the file's code page with the encoding setting, such as --encoding windows-1252, or save it as "
+                "UTF-8."};
+    case Repair::texture_substituted:
+        return {"texture-substituted", "{}",
+                "If that is the right image, correct its name in the model. If not, put the right one in its place.",
+                Blame::texture};
+    case Repair::extension_ignored:
+        return {"extension-ignored",
+                "The file requires the extension {}, which is not read. It does not change the geometry.",
+                "Nothing, if your engine supports it.", Blame::file, Severity::note};
+    case Repair::grey_height_map:
+        return {"height-map",
+                "The image {} in a bump slot is grey, so it is taken as heights and is not checked as a normal map.",
+                "If your engine needs a normal map, bake one, or convert this image.", Blame::texture, Severity::note};
+    case Repair::colored_height_map:
+        return {"height-map",
+                "The image {} in a bump slot holds colours and not normals, so its brightness is taken as heights.",
+                "If it is meant to be a normal map, check it alone with the normal-map setting. Otherwise bind the "
+                "right image.",
+                Blame::texture};
     case Repair::attribute_dropped:
         break;
     }

@@ -28,6 +28,11 @@ enum class Repair : std::uint8_t {
     missing_material,
     missing_texture,
     weights_dropped,
+    names_not_utf8,
+    texture_substituted,
+    extension_ignored,
+    grey_height_map,
+    colored_height_map,
     attribute_dropped,
 };
 

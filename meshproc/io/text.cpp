@@ -52,8 +52,12 @@ std::string lowercase(std::string_view text) {
     return lower;
 }
 
+bool is_utf8(std::string_view text) {
+    return is_plain_ascii(text) || to_utf8(from_utf8(text)) == text;
+}
+
 std::string fold_name(std::string_view name) {
-    if (is_plain_ascii(name))
+    if (is_plain_ascii(name) || !is_utf8(name))
         return lowercase(name);
     UErrorCode status = U_ZERO_ERROR;
     const icu::Normalizer2* folder = icu::Normalizer2::getNFKCCasefoldInstance(status);
@@ -81,16 +85,20 @@ std::string_view take_word(std::string_view& text) {
     return {begin, end};
 }
 
-std::optional<float> parse_number(std::string_view word) {
+template <class Number>
+std::optional<Number> parse_number(std::string_view word) {
     std::string tidy(word.substr(word.starts_with('+') ? 1 : 0));
     if (tidy.starts_with("1.#") || tidy.starts_with("-1.#"))
-        return std::numeric_limits<float>::quiet_NaN();
+        return std::numeric_limits<Number>::quiet_NaN();
     std::ranges::replace(tidy, ',', '.');
-    float value = 0;
+    Number value = 0;
     const char* end = tidy.data() + tidy.size();
     const auto [stop, error] = fast_float::from_chars(tidy.data(), end, value);
     return error != std::errc::invalid_argument && stop == end ? std::optional(value) : std::nullopt;
 }
+
+template std::optional<float> parse_number(std::string_view);
+template std::optional<double> parse_number(std::string_view);
 
 std::string DistinctNames::claim(const std::string& wanted, std::string_view separator) {
     std::string name = wanted;

@@ -16,7 +16,10 @@ std::string excerpt(std::string_view text);
 /// Changes ASCII letters only.
 std::string lowercase(std::string_view text);
 
-/// Equal for names that differ only in letter case or in how their accents are composed.
+bool is_utf8(std::string_view text);
+
+/// Equal for names that differ only in letter case or in how their accents are composed. Bytes that are not UTF-8 are
+/// equal only to themselves.
 std::string fold_name(std::string_view name);
 
 /// Spaces, line ends and all other control characters.
@@ -39,7 +42,8 @@ std::string_view unquote(std::string_view text);
 std::string_view take_word(std::string_view& text);
 
 /// A whole word as a number, in any exporter's spelling: with a decimal comma, a plus sign, `nan` or `1.#IND`.
-std::optional<float> parse_number(std::string_view word);
+template <class Number = float>
+std::optional<Number> parse_number(std::string_view word);
 
 /// Hands out names that differ from all those before, by adding a number.
 class DistinctNames {

@@ -1,6 +1,7 @@
 #include "meshproc/io/text_file.hpp"
 
 #include "meshproc/error.hpp"
+#include "meshproc/io/load.hpp"
 #include "meshproc/io/text.hpp"
 #include "meshproc/parallel.hpp"
 
@@ -8,6 +9,7 @@
 #include <unicode/ucnv.h>
 
 #include <atomic>
+#include <climits>
 #include <mutex>
 
 namespace tbn {
@@ -33,7 +35,7 @@ std::size_t next_cut(const TextFile& file, std::size_t from, CutRule may_cut) {
 
 } // namespace
 
-TextFile::TextFile(const std::filesystem::path& path) : file_(path) {
+TextFile::TextFile(const std::filesystem::path& path, const std::string& unmarked_encoding) : file_(path) {
     std::string head(std::min<std::size_t>(file_.size(), 4), '\0');
     file_.read(0, head);
     UErrorCode status = U_ZERO_ERROR;
@@ -42,18 +44,24 @@ TextFile::TextFile(const std::filesystem::path& path) : file_(path) {
         ucnv_detectUnicodeSignature(head.data(), static_cast<std::int32_t>(head.size()), &mark_size, &status);
     mark_size_ = static_cast<std::size_t>(mark_size);
     size_ = file_.size() - mark_size_;
-    if (encoding == nullptr || encoding == std::string_view("UTF-8"))
+    encoding = encoding != nullptr ? encoding : unmarked_encoding.c_str();
+    if (*encoding == '\0' || ucnv_compareNames(encoding, "UTF-8") == 0)
         return;
 
     if (size_ <= std::size_t{1} << 30) { // ICU counts in 32 bits.
         const Array<char> source = read(0, size_);
-        Array<char>& text = converted_.emplace(size_ / 2 * 3 + 4);
+        Array<char>& text = converted_.emplace(std::min<std::size_t>(3 * size_ + 4, INT_MAX));
         size_ = static_cast<std::size_t>(ucnv_convert("UTF-8", encoding, text.data(),
                                                       static_cast<std::int32_t>(text.size()), source.data(),
                                                       static_cast<std::int32_t>(size_), &status));
     }
     if (!converted_ || U_FAILURE(status))
-        throw Error(name(), fmt::format("this much {} text cannot be converted", encoding), "Save it as UTF-8");
+        throw Error(name(), fmt::format("its text cannot be converted from {}", excerpt(encoding)), "Save it as UTF-8");
+}
+
+bool is_known_encoding(const std::string& name) {
+    UErrorCode status = U_ZERO_ERROR;
+    return ucnv_countAliases(name.c_str(), &status) > 0;
 }
 
 Array<char> TextFile::read(std::size_t begin, std::size_t end) const {

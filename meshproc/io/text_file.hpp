@@ -8,14 +8,14 @@
 
 namespace tbn {
 
-/// A text file as 8-bit text, whatever its byte-order mark says. Text with no mark is passed on as it is, and is read
-/// only as it is needed. Offsets count from after the mark.
+/// A text file as 8-bit text, converted from what its byte-order mark says, or else from the encoding given. With
+/// neither it is passed on as it is, and is read only as it is needed. Offsets count from after the mark.
 class TextFile {
 public:
     /// Follows the text that `read` returns, so that a scanner can look ahead with no bounds check.
     static constexpr std::size_t padding = 64;
 
-    explicit TextFile(const std::filesystem::path& path);
+    explicit TextFile(const std::filesystem::path& path, const std::string& unmarked_encoding = {});
 
     const std::string& name() const { return file_.name(); }
     std::size_t size() const { return size_; }

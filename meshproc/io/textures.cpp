@@ -35,13 +35,16 @@ bool holds_for(double share, std::span<const vec4> texels, Test test) {
     return static_cast<double>(std::ranges::count_if(texels, test)) >= share * static_cast<double>(texels.size());
 }
 
+bool is_grey(std::span<const vec4> texels) {
+    return holds_for(0.95, texels, [](vec4 t) { return std::abs(t.r - t.g) < 0.04F && std::abs(t.g - t.b) < 0.04F; });
+}
+
 /// Grey, or a photograph. A normal map that is merely wrong, by its space or its gamma, must stay one to be diagnosed.
 bool holds_heights(const Image& image) {
     const std::vector<vec4> texels = sample_texels(image);
-    const auto is_grey = [](vec4 t) { return std::abs(t.r - t.g) < 0.04F && std::abs(t.g - t.b) < 0.04F; };
     const auto is_unit = [](vec4 t) { return std::abs(length(vec3(t) * 2.0F - 1.0F) - 1) < 0.06F; };
     const auto is_blue = [](vec4 t) { return t.b > 0.7F && t.b > std::max(t.r, t.g) + 0.1F; };
-    return holds_for(0.95, texels, is_grey) || !(holds_for(0.6, texels, is_unit) || holds_for(0.6, texels, is_blue));
+    return is_grey(texels) || !(holds_for(0.6, texels, is_unit) || holds_for(0.6, texels, is_blue));
 }
 
 Image normals_from_heights(const Image& heights, const MapBinding& binding, const Task& task) {
@@ -73,49 +76,100 @@ std::string numbered_before_extension(DistinctNames& names, const std::string& n
     return name.substr(0, stem) + number + name.substr(stem);
 }
 
-LoadedTextures load_maps(const Model& model, std::optional<MapBinding> Material::*slot, LoadMap load,
-                         const Task& task) {
-    struct Decoded {
-        Texture texture{};
-        std::string failure{};
-    };
-    std::vector<Decoded> images;
+/// Runs a step of loading, and reports the image as missing if the file is to blame. Returns whether it succeeded.
+bool attempt(std::vector<Finding>& findings, const std::function<void()>& step) {
+    try {
+        step();
+        return true;
+    } catch (const OutOfMemory&) {
+        throw;
+    } catch (const Error& error) {
+        report(findings, Repair::missing_texture, error.what());
+        return false;
+    }
+}
+
+Texture decode(LoadMap load, const MapBinding& binding, std::vector<Finding>& findings, const Task& task) {
+    Texture texture{.binding = binding};
+    attempt(findings, [&] { texture = load(binding, task); });
+    if (texture.origin == Texture::Origin::height_file)
+        report(findings, texture.from_grey ? Repair::grey_height_map : Repair::colored_height_map,
+               excerpt(binding.source.name));
+    return texture;
+}
+
+/// One image, however many materials use it.
+struct SharedImage {
+    Texture texture{};
+    std::vector<Finding> findings{};
+    std::optional<ImageHeader> header{}; ///< Empty if it is missing or damaged.
+};
+
+/// The longest side at which all the images fit in `bytes`.
+int side_that_fits(std::span<const SharedImage> images, std::size_t bytes) {
+    for (int side = limits::image_side;; side /= 2) {
+        std::size_t total = 0;
+        for (const SharedImage& image : images) {
+            ImageHeader header = image.header.value_or(ImageHeader{});
+            while (std::max(header.size.x, header.size.y) > side)
+                header.size = (header.size + 1) / 2;
+            total += header.decoded_bytes();
+        }
+        if (total <= bytes || side == 1)
+            return side;
+    }
+}
+
+LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task& task, const ImageBudget& budget) {
+    std::vector<SharedImage> images;
     std::vector<Index> image_of(model.materials.size(), no_index);
-    std::map<std::tuple<const void*, std::string, bool>, Index> numbers;
+    std::map<std::pair<std::pair<const void*, std::string>, bool>, Index> numbers;
     for (std::size_t i = 0; i < model.materials.size(); ++i)
-        if (const std::optional<MapBinding>& map = model.materials[i].*slot) {
-            const auto& [name, path, embedded] = map->source;
-            const std::tuple key(embedded.get(), path.empty() ? name : path.string(), map->may_be_height);
-            image_of[i] = numbers.try_emplace(key, count_of(images)).first->second;
+        if (const MapBinding* map = model.materials[i].map(slot)) {
+            image_of[i] = numbers.try_emplace({map->source.key(), map->may_be_height}, count_of(images)).first->second;
             if (image_of[i] == images.size())
                 images.push_back({.texture = {.binding = *map}});
         }
 
-    const auto decode = [&](Index i) {
-        Texture& texture = images[i].texture;
-        try {
-            texture = load(texture.binding, task);
-        } catch (const Error& error) {
-            images[i].failure = error.what();
-        }
-    };
-    for_each_index(count_of(images), task, decode, 1);
-
+    for_each_image(count_of(images), task, [&](Index i) {
+        const ImageSource& source = images[i].texture.binding.source;
+        attempt(images[i].findings, [&] { images[i].header = probe_image(*bytes_of(source), source.name); });
+    });
     DistinctNames names;
-    for (Decoded& image : images)
-        if (image.texture.image)
-            image.texture.binding.source.name = numbered_before_extension(names, image.texture.binding.source.name);
+    for (SharedImage& image : images)
+        if (std::string& name = image.texture.binding.source.name; image.header)
+            name = numbered_before_extension(names, name);
+
+    const int side = side_that_fits(images, budget.bytes);
+    const bool defers = !budget.reduces && side < limits::image_side;
+    for_each_image(count_of(images), task, [&](Index i) {
+        auto& [texture, findings, header] = images[i];
+        if (!header)
+            return;
+        if (!defers)
+            texture = decode(load, texture.binding, findings, task);
+        if (!defers && (!texture.image || std::max(header->size.x, header->size.y) <= side))
+            return;
+        while (texture.image && std::max(texture.image->width, texture.image->height) > side)
+            texture.image = std::make_shared<const Image>(halved(*texture.image));
+        texture.loader = std::make_shared<const Texture::Loader>(
+            [load, defers, binding = texture.binding](std::vector<Finding>& found, const Task& its_task) {
+                std::vector<Finding> reported_already;
+                return decode(load, binding, defers ? found : reported_already, its_task);
+            });
+    });
 
     LoadedTextures loaded{Textures(model.materials.size()), {}};
     for (std::size_t i = 0; i < model.materials.size(); ++i)
         if (image_of[i] != no_index) {
             loaded.textures[i] = images[image_of[i]].texture;
-            loaded.textures[i].binding = *(model.materials[i].*slot);
+            loaded.textures[i].binding = *model.materials[i].map(slot);
             loaded.textures[i].binding.source = images[image_of[i]].texture.binding.source;
         }
-    for (const Decoded& image : images)
-        if (!image.failure.empty())
-            report(loaded.findings, Repair::missing_texture, image.failure);
+    for (const SharedImage& image : images)
+        merge_findings(loaded.findings, image.findings, 0);
+    if (budget.reduces && side < limits::image_side)
+        loaded.reduced_side = side;
     return loaded;
 }
 
@@ -144,13 +198,15 @@ Texture load_normal_map(const MapBinding& binding, const Task& task) {
         return !texels.empty() && holds_for(0.7, texels, [x](vec4 t) { return length(vec2(t[x], t.g) - 0.5F) < 0.4F; });
     };
     texture.blue_rebuilt = has_slopes_in(0) && holds_for(0.99, texels, [](vec4 t) { return t.b <= noise; });
-    const bool x_in_alpha = has_slopes_in(3) && holds_for(1, texels, [](vec4 t) { return t.r > 0.98F; });
+    const bool x_in_alpha = texture.x_in_alpha =
+        has_slopes_in(3) && holds_for(1, texels, [](vec4 t) { return t.r > 0.98F; });
     for (int y = 0; x_in_alpha && y < image.height; ++y)
         for (int x = 0; x < image.width; ++x)
             image.set_texel(x, y, {image.texel(x, y).a, image.texel(x, y).g, 0, 1});
     if (texture.blue_rebuilt || x_in_alpha)
         rebuild_blue(image);
     if (binding.may_be_height && holds_heights(image)) {
+        texture.from_grey = is_grey(texels);
         image = normals_from_heights(image, binding, task);
         texture.origin = Texture::Origin::height_file;
     }
@@ -162,12 +218,12 @@ Texture load_color_map(const MapBinding& binding, const Task&) {
     return {std::make_shared<const Image>(load_image(binding.source)), binding};
 }
 
-LoadedTextures load_normal_maps(const Model& model, const Task& task) {
-    return load_maps(model, &Material::normal_map, load_normal_map, task);
+LoadedTextures load_normal_maps(const Model& model, const Task& task, const ImageBudget& budget) {
+    return load_maps(model, Slot::normal, load_normal_map, task, budget);
 }
 
-LoadedTextures load_color_maps(const Model& model, const Task& task) {
-    return load_maps(model, &Material::color_map, load_color_map, task);
+LoadedTextures load_color_maps(const Model& model, const Task& task, const ImageBudget& budget) {
+    return load_maps(model, Slot::color, load_color_map, task, budget);
 }
 
 std::vector<fs::path> suggest_normal_maps(const Model& model) {
@@ -201,6 +257,14 @@ std::vector<fs::path> input_files(const Model& model) {
             if (*map)
                 add((*map)->source.path);
     return files;
+}
+
+std::vector<fs::path> named_files(const Model& model) {
+    std::set<fs::path> files(model.side_files.begin(), model.side_files.end());
+    files.insert(model.path);
+    each_image(model, [&](const ImageSource& image) { files.insert(image.path); });
+    files.erase(fs::path());
+    return {files.begin(), files.end()};
 }
 
 } // namespace tbn

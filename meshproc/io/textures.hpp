@@ -7,7 +7,8 @@ namespace tbn {
 
 struct LoadedTextures {
     Textures textures;
-    std::vector<Finding> findings; ///< "missing-texture" for images that are absent or do not decode.
+    std::vector<Finding> findings;     ///< "missing-texture" and "height-map".
+    std::optional<int> reduced_side{}; ///< The longest side that the images were reduced to, if they were.
 };
 
 /// Rebuilds Z in a map that stores only X and Y: in red and green, or in alpha and green. A height map in a bump slot
@@ -16,14 +17,24 @@ Texture load_normal_map(const MapBinding& binding, const Task& task = {});
 Texture load_color_map(const MapBinding& binding, const Task& task = {});
 using LoadMap = decltype(&load_color_map);
 
-/// The model's own maps, each image decoded once and in parallel. Images that share a name are numbered.
-LoadedTextures load_normal_maps(const Model& model, const Task& task = {});
-LoadedTextures load_color_maps(const Model& model, const Task& task = {});
+/// How much memory the decoded maps of one slot may take. Past it, each gets a `Texture::loader`.
+struct ImageBudget {
+    std::size_t bytes = SIZE_MAX;
+    bool reduces = false; ///< Then they are kept at a smaller size, for drawing. Otherwise none is decoded yet.
+};
+
+/// The model's own maps, each image decoded once and in parallel. Images that share a name are numbered. Running out of
+/// memory throws.
+LoadedTextures load_normal_maps(const Model& model, const Task& task = {}, const ImageBudget& budget = {});
+LoadedTextures load_color_maps(const Model& model, const Task& task = {}, const ImageBudget& budget = {});
 
 /// Images beside the model, or in its texture folders, whose names suggest a normal map; the likeliest first.
 std::vector<std::filesystem::path> suggest_normal_maps(const Model& model);
 
-/// Every file that the model was read from or names: itself, its side files and its images.
+/// The files that a picture of the model is made from: itself, its side files, and its colour and normal maps.
 std::vector<std::filesystem::path> input_files(const Model& model);
+
+/// Those, and every other image that it names.
+std::vector<std::filesystem::path> named_files(const Model& model);
 
 } // namespace tbn

@@ -24,7 +24,8 @@ int turn(dvec2 a, dvec2 b, dvec2 c) {
 }
 
 /// The polygon as seen along the axis nearest to its normal, running counter-clockwise.
-void flatten(std::span<const vec3> positions, std::span<const Index> polygon, std::vector<dvec2>& points) {
+template <class Point>
+void flatten(std::span<const Point> positions, std::span<const Index> polygon, std::vector<dvec2>& points) {
     const auto offset = [&](std::size_t i) { return dvec3(positions[polygon[i]]) - dvec3(positions[polygon[0]]); };
     dvec3 normal(0);
     for (std::size_t i = 2; i < polygon.size(); ++i)
@@ -177,10 +178,9 @@ bool cut_polygon(std::span<const dvec2> points, std::vector<Triangle>& triangles
     return convex;
 }
 
-} // namespace
-
-Triangulation triangulate(std::span<const vec3> positions, std::span<const Index> indices,
-                          std::span<const Index> sizes) {
+template <class Point>
+Triangulation cut_polygons(std::span<const Point> positions, std::span<const Index> indices,
+                           std::span<const Index> sizes) {
     std::size_t count = 0;
     for (const Index size : sizes)
         count += std::max(size, 2U) - 2;
@@ -212,6 +212,18 @@ Triangulation triangulate(std::span<const vec3> positions, std::span<const Index
         first += size;
     }
     return cut;
+}
+
+} // namespace
+
+Triangulation triangulate(std::span<const vec3> positions, std::span<const Index> indices,
+                          std::span<const Index> sizes) {
+    return cut_polygons(positions, indices, sizes);
+}
+
+Triangulation triangulate(std::span<const dvec3> positions, std::span<const Index> indices,
+                          std::span<const Index> sizes) {
+    return cut_polygons(positions, indices, sizes);
 }
 
 } // namespace tbn

@@ -16,5 +16,7 @@ struct Triangulation {
 /// `indices` name `positions`, one for each corner, and `sizes` cut them into polygons.
 Triangulation triangulate(std::span<const vec3> positions, std::span<const Index> indices,
                           std::span<const Index> sizes);
+Triangulation triangulate(std::span<const dvec3> positions, std::span<const Index> indices,
+                          std::span<const Index> sizes);
 
 } // namespace tbn

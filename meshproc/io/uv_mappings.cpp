@@ -34,6 +34,10 @@ Attribute<vec2> mapped_uvs(const Mesh& mesh, std::span<const std::optional<UvMap
     return mapped;
 }
 
+bool keeps_axes(const mat3& m) {
+    return m[0].y == 0 && m[1].x == 0 && m[0].x >= 0 && m[1].y >= 0;
+}
+
 /// Exporters make tangents for the UVs as stored. Where a transform then turns or mirrors those, each tangent is turned
 /// by as much as U was, which leaves it exactly as right or wrong as before. Tangents that already suit the transformed
 /// UVs better are left alone.
@@ -49,9 +53,8 @@ void turn_tangents(Draft& draft, const Attribute<vec2>& mapped) {
     std::vector<double> gain(draft.materials.size()); // How much better the tangents suit the transformed UVs.
     for (Index face = 0; face < mesh.face_count(); ++face) {
         const Index material = mesh.materials[face];
-        const auto& [set, m] = draft.materials[material].normal_uvs;
-        const bool keeps_axes = m[0].y == 0 && m[1].x == 0 && m[0].x >= 0 && m[1].y >= 0;
-        if (keeps_axes || !mesh.tangents.has(3 * face) || !mapped.has(3 * face))
+        const auto [set, m] = draft.materials[material].uv_mapping(Slot::normal);
+        if (keeps_axes(m) || !mesh.tangents.has(3 * face) || !mapped.has(3 * face))
             continue;
         const vec3 before = face_tangent(mesh, face, mesh.uv_set(set));
         const vec3 after = face_tangent(mesh, face, mapped);
@@ -71,7 +74,8 @@ void turn_tangents(Draft& draft, const Attribute<vec2>& mapped) {
         const auto turned = [&, axis = normal](vec3 v) {
             return v + project_to_plane(v, axis) * (std::cos(angle) - 1) + cross(axis, v) * std::sin(angle);
         };
-        const float mirror = determinant(draft.materials[material].normal_uvs.transform) < 0 ? -1.0F : 1.0F;
+        const float mirror =
+            determinant(draft.materials[material].uv_mapping(Slot::normal).transform) < 0 ? -1.0F : 1.0F;
         vec4& tangent = mesh.tangents.values[i];
         tangent = vec4(turned(vec3(tangent)), tangent.w * mirror);
         if (!reported[material])
@@ -84,31 +88,51 @@ void turn_tangents(Draft& draft, const Attribute<vec2>& mapped) {
             mesh.bitangents.index[corner] = no_index;
 }
 
+/// How the UVs of `mapping` follow from those of `main`, if a scale and an offset can say it.
+std::optional<UvScale> scale_between(const UvMapping& main, const UvMapping& mapping) {
+    const mat3 m = mapping.transform * inverse(main.transform);
+    const bool is_scale = mapping.set == main.set && m[0].y == 0 && m[1].x == 0 && is_finite(m[0] + m[1] + m[2]);
+    return is_scale ? std::optional(UvScale{{m[0].x, m[1].y}, vec2(m[2])}) : std::nullopt;
+}
+
 } // namespace
 
 void bake_uv_mappings(Draft& draft) {
     Mesh& mesh = draft.model.mesh;
     const Index new_set = count_of(mesh.extra_uvs) + 1;
     std::vector<std::optional<UvMapping>> main_mappings;
-    std::vector<std::optional<UvMapping>> color_mappings;
-    for (auto& [material, color, normal, folder, replaces] : draft.materials) {
-        for (UvMapping* mapping : {&color, &normal})
-            if (mapping->set >= new_set)
-                mapping->set = 0;
-        // With no normal map, one that is named later should lie as the colours do.
-        if (!material.normal_map)
-            normal = material.color_map && color.set == 0 && mesh.tangents.empty() ? color : UvMapping{};
-        main_mappings.emplace_back(normal);
-        color_mappings.emplace_back();
-        if (!material.color_map || color == normal)
-            continue;
-        const bool as_stored = color.set > 0 && color.transform == mat3(1);
-        material.color_map->uv_set = as_stored ? color.set : new_set;
-        if (!as_stored)
-            color_mappings.back() = color;
+    std::vector<std::vector<std::optional<UvMapping>>> new_sets; // For each, the mapping of each material.
+    for (DraftMaterial& entry : draft.materials) {
+        for (auto& [slot, mapping] : entry.uv_mappings)
+            if (mapping.set >= new_set)
+                mapping.set = 0;
+        // With no normal map, one that is named later should lie as the colours do. A glTF's tangents belong
+        // to the UVs as they are stored, so there the colours may not turn them.
+        const UvMapping color = entry.uv_mapping(Slot::color);
+        const bool follows_color =
+            !entry.material.normal_map && color.set == 0 && (!draft.model.gltf || keeps_axes(color.transform));
+        const UvMapping main = follows_color ? color : entry.uv_mapping(Slot::normal);
+        std::vector<UvMapping> own;
+        each_map(entry.material, [&](Slot slot, MapBinding& map) {
+            const UvMapping mapping = entry.uv_mapping(slot);
+            if (mapping == main)
+                return;
+            map.from_first_set = scale_between(main, mapping);
+            map.uv_set = mapping.set;
+            if (mapping.set > 0 && mapping.transform == mat3(1))
+                return;
+            const auto number = static_cast<Index>(std::ranges::find(own, mapping) - own.begin());
+            if (number == own.size())
+                own.push_back(mapping);
+            if (number == new_sets.size())
+                new_sets.emplace_back(draft.materials.size());
+            new_sets[number][main_mappings.size()] = mapping;
+            map.uv_set = new_set + number;
+        });
+        main_mappings.emplace_back(main);
     }
-    if (std::ranges::any_of(color_mappings, [](const auto& mapping) { return mapping.has_value(); }))
-        mesh.extra_uvs.push_back(mapped_uvs(mesh, color_mappings));
+    for (const auto& mappings : new_sets)
+        mesh.extra_uvs.push_back(mapped_uvs(mesh, mappings));
     if (std::ranges::any_of(main_mappings, [](const auto& mapping) { return *mapping != UvMapping{}; })) {
         Attribute<vec2> mapped = mapped_uvs(mesh, main_mappings);
         if (!mesh.tangents.empty())

@@ -338,10 +338,11 @@ TEST_F(Commands, HostileNamesStayTextInReports) {
         for (std::string line; std::getline(lines, line);)
             EXPECT_EQ(line, printable(line));
     }
-    EXPECT_EQ(report({file}).at("findings").at(0).at("id"), "missing-texture");
+    EXPECT_THAT(findings_in(report({file})), Contains(Key("missing-texture")));
 
     const Settings settings{.texture = fs::absolute("crate_normal.png")};
-    const std::string markdown = as_markdown(make_report(*open_document({file, {}, {}}, {}), settings, {}), settings);
+    Document document(std::make_shared<const Model>(load_model(file)));
+    const std::string markdown = as_markdown(make_report(document, settings, {}), settings);
     EXPECT_THAT(markdown, HasSubstr("\n````\n")); // Longer than the name's own fence.
     EXPECT_THAT(markdown, HasSubstr("--texture crate_normal.png"));
     EXPECT_THAT(markdown, Not(HasSubstr("\33")));

@@ -6,14 +6,18 @@
 #include "tests/support/files.hpp"
 
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
 #include <sstream>
 
 namespace tbn::test {
 
 namespace fs = std::filesystem;
+using testing::Contains;
 using testing::HasSubstr;
+using testing::Key;
 using testing::Not;
+using testing::Pair;
 
 struct Outcome {
     int status;
@@ -24,6 +28,33 @@ inline Outcome run(Texts arguments) {
     std::ostringstream out, err;
     const int status = run_command_line(std::move(arguments), {out, err});
     return {status, out.str(), err.str()};
+}
+
+using Json = nlohmann::json;
+
+/// The report of `check --json` on one model.
+inline Json report_on(const fs::path& model, const Texts& flags = {}) {
+    Texts arguments{"check", model.string(), "--json"};
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
+    return Json::parse(run(arguments).out);
+}
+
+/// The severity of each finding, by its id.
+inline std::map<std::string, std::string> findings_in(const Json& report) {
+    std::map<std::string, std::string> findings;
+    for (const Json& finding : report.at("findings"))
+        findings[finding["id"]] = finding["severity"];
+    return findings;
+}
+
+inline Json document_in(const fs::path& glb) {
+    const std::string bytes = read_text(glb);
+    return Json::parse(bytes.starts_with("glTF") ? bytes.substr(20, number_at<std::uint32_t>(bytes, 12)) : bytes);
+}
+
+/// One of the small inputs that once went wrong.
+inline std::string input_path(const fs::path& name) {
+    return shared_path("cases/inputs" / name).string();
 }
 
 inline Image image_at(const fs::path& path) {

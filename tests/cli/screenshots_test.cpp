@@ -89,7 +89,8 @@ std::string hinge_with_uvs(const std::string& uvs) {
 
 std::string inspected(const fs::path& model, const Assignments& assignments) {
     const Settings settings = with_assignments({}, assignments);
-    return as_text(inspect(build_scene(*open_document({model, {}, {}}, {}), settings, {}), settings.selection));
+    Document document(std::make_shared<const Model>(load_model(model)));
+    return as_text(inspect(build_scene(document, settings, {}), settings.selection));
 }
 
 TEST_F(Inspector, GivesTheTurnAndTheLimit) {

@@ -114,13 +114,13 @@ TEST_F(SettingsTest, AFlagOverridesItsEngineInAnyOrder) {
     const Pipeline a = with_assignments({}, parse_settings_flags({"--green", "up", "--engine", "unreal"})).a;
     EXPECT_EQ(a.tangents, Preset::mikktspace);
     EXPECT_EQ(a.green, Green::up);
-    EXPECT_EQ(with_assignments({}, {{"engine", {"unreal"}}}).a.green, Green::down);
+    EXPECT_EQ(with_assignments({}, {{"engine", {"unreal"}}}).a.shader, ShaderRule::pixel);
 }
 
 TEST_F(SettingsTest, DamagedAndNewerViewsSayWhatIsWrong) {
     EXPECT_EQ(problem_with(view_with(R"("bare": true, "wipe": 0.25)")), "none");
     EXPECT_THAT(problem_with(view_with("").substr(0, 40)), HasSubstr("v.json: the saved view is damaged"));
-    EXPECT_THAT(problem_with(R"({"tbnscope-view": 2})"), HasSubstr("newer tbnscope"));
+    EXPECT_THAT(problem_with(R"({"tbnscope-view": 99})"), HasSubstr("newer tbnscope"));
     EXPECT_THAT(problem_with(R"({"tbnscope-view": -1})"), HasSubstr("damaged"));
     EXPECT_THAT(problem_with(R"({"tbnscope-view": 1, "settings": {}, "inputs": []})"), HasSubstr("names no model"));
     EXPECT_THAT(problem_with(view_with(R"("mode": "lot")")), HasSubstr("The nearest is lit"));
@@ -140,7 +140,11 @@ TEST_F(SettingsTest, AViewCannotReachIntoFolders) {
 TEST_F(SettingsTest, AScreenshotOfFormat1OpensWhole) {
     const SavedView view = require_saved_view(source_path("tests/data/screenshot-format-1.png"));
     const Settings expected{
-        .a = {.tangents = Preset::sized, .split_mirror = false, .rotation_angle = 45, .normal_map = "lines"},
+        .a = {.tangents = Preset::sized,
+              .split_mirror = false,
+              .rotation_angle = 45,
+              .normal_map = "lines",
+              .green = Green::up},
         .b = Pipeline{.tangents = Preset::crytek, .rotation_angle = 45, .normal_map = "lines", .green = Green::down},
         .view = {.mode = Mode::stripes, .overlays = {0b1010}, .camera = {-20, 15, 1.5F}, .light = {10, 20}},
         .texture = "checker",

@@ -6,6 +6,7 @@
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"
+#include "meshproc/io/image_file.hpp"
 #include "meshproc/io/load.hpp"
 #include "meshproc/io/textures.hpp"
 #include "tests/diagnose/assets.hpp"
@@ -252,15 +253,23 @@ TEST(Spot, LeaksNothingElse) {
     const Model spot = load_model(folder / "spot.glb");
     EXPECT_EQ(spot.mesh.face_count(), 13U); // The face and those that touch it.
     EXPECT_TRUE(spot.mesh.colors.empty());
-    for (const LoadedTextures& loaded : {load_color_maps(spot), load_normal_maps(spot)}) {
-        const Image& kept = *loaded.textures.at(0).image;
-        for (Index corner = 0; corner < spot.mesh.corner_count(); ++corner)
-            EXPECT_LT(distance(vec3(sample(kept, spot.mesh.uvs[corner])), color), 0.01F);
-        int texels = 0;
-        for (int i = 0; i < 256 * 256; ++i)
-            texels += kept.texel(i % 256, i / 256) == image->texel(0, 0) ? 1 : 0;
-        EXPECT_LT(texels, 256 * 256 / 30);
-    }
+    EXPECT_TRUE(spot.images.empty());
+
+    Finding about_map = finding;
+    about_map.blame = Blame::texture;
+    const Spot with_texels = extract_spot(analyzer, recipe, maps, maps, about_map);
+    write_spot(with_texels, recipe, folder / "texels.glb");
+    EXPECT_THAT(read_text(folder / "texels.glb"), Not(HasSubstr("secret")));
+    const Model copy = load_model(folder / "texels.glb");
+    ASSERT_EQ(copy.images.size(), 1U);
+    const Image kept = load_image(copy.images[0]);
+    for (Index corner = 0; corner < copy.mesh.corner_count(); ++corner)
+        EXPECT_LT(distance(vec3(sample(kept, copy.mesh.uvs[corner])), color), 0.01F);
+    int texels = 0;
+    for (int i = 0; i < 256 * 256; ++i)
+        texels += kept.texel(i % 256, i / 256) == image->texel(0, 0) ? 1 : 0;
+    EXPECT_LT(texels, 256 * 256 / 30);
+    EXPECT_FLOAT_EQ(with_texels.texel_share, static_cast<float>(texels) / (256 * 256));
 }
 
 TEST(Spot, SaysWhenItCannotShowAFinding) {

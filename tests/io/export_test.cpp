@@ -5,6 +5,7 @@
 #include "tests/io/helpers.hpp"
 
 #include <fcntl.h>
+#include <glm/gtc/color_space.hpp>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -65,19 +66,26 @@ void expect_same_mesh(const Processed& source, const fs::path& path) {
     EXPECT_EQ(names_in(back.objects), names_in(mesh.objects));
     EXPECT_EQ(back.positions.values.size(), source.vertices->values.size());
     ASSERT_EQ(back.face_count(), mesh.face_count());
+    const bool is_edited = source.model.gltf && copy.gltf; // Then nothing is placed or put in another order.
     const std::vector<Index> faces = exported_order(mesh);
     for (Index at = 0; at < back.corner_count(); ++at) {
-        const Index face = faces[face_of(at)];
-        const Placement& placement = source.placements[object_of_face(mesh, face)];
+        const Index face = is_edited ? face_of(at) : faces[face_of(at)];
+        const Placement placement = is_edited ? Placement() : source.placements[object_of_face(mesh, face)];
         const Index corner = 3 * face + (placement.mirrors ? (3 - at % 3) % 3 : at % 3);
         const Frame frame = place(placement, (*source.frames)[corner]);
         const vec2 uv = mesh.uvs.value_or(corner, vec2(0));
-        ASSERT_TRUE(back.positions[at] == place(placement, mesh.positions[corner]));
+        const vec3 color = mesh.colors.value_or(corner, vec4(1)), color_back = back.colors.value_or(at, vec4(1));
+        const auto linear = [](const Model& model, vec3 value) {
+            return model.has_linear_colors ? value : glm::convertSRGBToLinear(value);
+        };
+        const dmat4 transform = is_edited ? dmat4(1) : back.objects[object_of_face(back, face_of(at))].transform;
+        ASSERT_TRUE(place(make_placement(transform), back.positions[at]) == place(placement, mesh.positions[corner]));
         ASSERT_TRUE(near(back.normals[at], frame.normal, 0));
         ASSERT_TRUE(near(back.uvs.value_or(at, vec2(0)), uv, 3e-7F * (1 + length(uv))));
-        ASSERT_TRUE(copy.format == "json" ||
-                    vec3(back.colors.value_or(at, vec4(1))) == vec3(mesh.colors.value_or(corner, vec4(1))));
-        ASSERT_TRUE(copy.format != "glb" || back.tangents[at] == vec4(frame.tangent, frame.sign));
+        ASSERT_TRUE(copy.format == "json" || near(linear(copy, color_back), linear(source.model, color), 1e-5F));
+        // An edited glTF keeps its own bytes for tangents that stay, and those may be quantised.
+        ASSERT_TRUE(copy.format != "glb" ||
+                    near(back.tangents[at], vec4(frame.tangent, frame.sign), is_edited ? 0.007F : 0));
         ASSERT_TRUE(copy.format != "glb" || back.bitangents.empty() != source.job.own_bitangent);
         ASSERT_TRUE(back.bitangents.empty() || back.bitangents[at] == frame.bitangent);
     }
@@ -193,8 +201,8 @@ TEST(Export, ThicknessAndWhatAFormatCannotHold) {
         AllOf(HasSubstr("_THICKNESS"), HasSubstr(std::string(reinterpret_cast<const char*>(thickness.data()), 16))));
     EXPECT_THAT(source.write(folder / "a.glb"),
                 AllOf(Not(Contains(HasSubstr("cannot"))), Contains(HasSubstr("normal.png"))));
-    EXPECT_THAT(source.write(folder / "a.obj")[0], HasSubstr("OBJ cannot hold tangents, nor thickness, nor bones"));
-    EXPECT_THAT(source.write(folder / "a.json")[0], HasSubstr("nor vertex colours"));
+    EXPECT_THAT(source.write(folder / "a.obj")[0], HasSubstr("loses: bones and weights; tangents; thickness"));
+    EXPECT_THAT(source.write(folder / "a.json")[0], HasSubstr("; vertex colours"));
     EXPECT_THAT(error_of([] { check_export_format("a.fbx"); }), HasSubstr(".glb, .obj or .json"));
 }
 

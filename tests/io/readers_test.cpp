@@ -169,13 +169,13 @@ TEST(Gltf, IntegersMayHaveAFraction) {
                 load_checked(seed_path("gltf/scene.gltf")).mesh);
 }
 
-TEST(Gltf, FactorsUnderAMapThatIsNotReadGiveAPlainSurface) {
-    const auto finish_with = [](const std::string& map) {
-        const Model model = load_text("a.gltf", replaced(seed("gltf/scene.gltf"), "baseColorTexture", map));
-        return vec2(model.materials[0].metallic, model.materials[0].roughness);
-    };
-    EXPECT_EQ(finish_with("baseColorTexture"), vec2(1, 1));
-    EXPECT_EQ(finish_with("metallicRoughnessTexture"), vec2(0, 0.5F));
+TEST(Gltf, RoughnessAndMetalAreChannelsOfOneMap) {
+    const Material material =
+        load_text("a.gltf", replaced(seed("gltf/scene.gltf"), "baseColorTexture", "metallicRoughnessTexture"))
+            .materials[0];
+    EXPECT_EQ(vec2(material.metallic, material.roughness), vec2(1, 1));
+    EXPECT_EQ(material.other_maps.at(Slot::roughness).channel, Channel::green);
+    EXPECT_EQ(material.other_maps.at(Slot::metal).channel, Channel::blue);
 }
 
 TEST(Gltf, EachMapKeepsItsOwnUvTransform) {

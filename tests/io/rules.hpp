@@ -42,7 +42,8 @@ inline std::string broken_rule(const Model& model) {
         for (Index corner = 3 * face; corner < 3 * face + 3; ++corner) {
             const Index before = std::exchange(user[mesh.positions.index[corner]], object);
             require(before == no_index || before == object, "no position in two objects");
-            require(is_finite(mesh.objects[object].transform * vec4(mesh.positions[corner], 1)), "finite positions");
+            require(is_finite(vec4(mesh.objects[object].transform * glm::dvec4(mesh.positions[corner], 1))),
+                    "finite positions");
             require(std::abs(length(mesh.normals.value_or(corner, vec3(1, 0, 0))) - 1) < 1e-5F, "unit normals");
             for (Index set = 0; set <= mesh.extra_uvs.size(); ++set) {
                 require(mesh.uv_set(set).has(corner) == mesh.uv_set(set).has(3 * face), "UVs on all corners or none");

@@ -264,7 +264,7 @@ TEST(Pipeline, AutoFollowsTheFileThenTheMap) {
     maps[0].origin = Texture::Origin::file;
     EXPECT_EQ(resolve({}, *model, maps).preset, Preset::mikktspace);
     EXPECT_EQ(resolve(with_engine({}, Engine::unreal), *model, maps).decoding,
-              (Decoding{ShaderRule::pixel, Green::down}));
+              (Decoding{ShaderRule::pixel, Green::down, Fault::none, Blue::rebuild}));
     EXPECT_EQ(resolve(with_engine({}, Engine::godot), *model, maps).preset, Preset::sized);
 }
 

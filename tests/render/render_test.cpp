@@ -82,7 +82,7 @@ protected:
     Shot shoot(const Shared<Model>& model, const std::string& words) { return shoot(model, settings_from(words)); }
 
     const Shared<Model> strip_ = as_model(mirrored_strip());
-    const Bounds strip_box_ = measure(strip_->mesh, placements_of(strip_->mesh)).bounds;
+    const Bounds strip_box_ = make_layout(strip_->mesh, placements_of(strip_->mesh), {}).bounds;
     const vec3 left_ = glm::mix(strip_box_.min, strip_box_.max, vec3(0.25F, 0.4F, 0));
     const vec3 right_ = glm::mix(strip_box_.min, strip_box_.max, vec3(0.75F, 0.4F, 0));
     std::shared_ptr<void> context_ = make_headless_context();
@@ -157,7 +157,7 @@ TEST_F(Render, ShaderRulesAndFaultsAgreeWithTheCpuUnderAnyPlacement) {
                       vec4(normalize(vec3(0.2F * static_cast<float>(i) + 0.1F, -0.45F, 1)) * 0.5F + 0.5F, 1));
     const std::string file = folder.write("map.png", encode_png(map)).string();
     const Shared<Model> cube = as_model(cross_cube());
-    std::vector<std::string> cases{"green down", "tangents crytek"};
+    std::vector<std::string> cases{"green down", "blue rebuild fault srgb", "tangents crytek"};
     for (const std::string_view rule : names_of(ShaderRule{}).subspan(1))
         cases.push_back("shader " + std::string(rule));
     for (const std::string_view fault : names_of(Fault{}).subspan(1))

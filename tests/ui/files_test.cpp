@@ -225,5 +225,18 @@ TEST_F(Startup, DamagedPreferencesDoNoHarm) {
     }
 }
 
+TEST_F(Files, TheExportDialogListsWhatThisModelLosesBeforeSaving) {
+    drop({"tentacle.json"});
+    ui::export_dialog(ui);
+    settle();
+    click("format=.obj");
+    wait_until([&] {
+        return std::ranges::any_of(ui.rects, [](const auto& entry) {
+            return entry.first.starts_with("export-remark:As OBJ, this model loses: bones and weights");
+        });
+    });
+    EXPECT_EQ(dialog(), "Export");
+}
+
 } // namespace
 } // namespace tbn::test

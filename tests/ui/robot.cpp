@@ -57,7 +57,7 @@ void Robot::wait_until(const std::function<bool()>& is_done) {
 
 void Robot::settle() {
     const auto is_idle = [&] {
-        return holds_work_ || (!ui.flight && !ui.lister.busy() && !ui.type.is_searching() && viewer.is_idle());
+        return holds_work_ || (!ui.flight && !ui.dialog_worker.busy() && !ui.type.is_searching() && viewer.is_idle());
     };
     do {
         wait_until(is_idle);
