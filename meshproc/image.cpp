@@ -3,6 +3,7 @@
 #include "meshproc/parallel.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace tbn {
@@ -26,6 +27,22 @@ void store(std::uint8_t* bytes, vec4 value) {
     const glm::vec<4, Channel> stored(glm::clamp(value, 0.0F, 1.0F) * float{std::numeric_limits<Channel>::max()} +
                                       0.5F);
     std::memcpy(bytes, &stored.x, sizeof stored);
+}
+
+template <class Channel>
+void halve_rows(std::array<const std::uint8_t*, 2> rows, int width, std::uint8_t* out) {
+    using Texel = glm::vec<4, Channel>;
+    for (int left = 0; left < width; left += 2, out += sizeof(Texel)) {
+        glm::uvec4 sum(2); // So that the division rounds.
+        for (const std::uint8_t* row : rows)
+            for (const int x : {left, std::min(left + 1, width - 1)}) {
+                Texel texel;
+                std::memcpy(&texel.x, row + static_cast<std::size_t>(x) * sizeof texel, sizeof texel);
+                sum += glm::uvec4(texel);
+            }
+        const Texel mean(sum / 4U);
+        std::memcpy(out, &mean.x, sizeof mean);
+    }
 }
 
 int wrapped(int at, int size, Wrap wrap) {
@@ -61,13 +78,10 @@ Image halved(const Image& image) {
     Image half = make_image((image.width + 1) / 2, (image.height + 1) / 2, image.bits);
     const auto fill_row = [&](Index row) {
         const int top = 2 * static_cast<int>(row), bottom = std::min(top + 1, image.height - 1);
-        for (int x = 0; x < half.width; ++x) {
-            const int left = 2 * x, right = std::min(left + 1, image.width - 1);
-            half.set_texel(x, top / 2,
-                           (image.texel(left, top) + image.texel(right, top) + image.texel(left, bottom) +
-                            image.texel(right, bottom)) /
-                               4.0F);
-        }
+        const std::array rows{&image.bytes[offset_of(image, 0, top)], &image.bytes[offset_of(image, 0, bottom)]};
+        std::uint8_t* out = &half.bytes[offset_of(half, 0, top / 2)];
+        image.bits == 8 ? halve_rows<std::uint8_t>(rows, image.width, out)
+                        : halve_rows<std::uint16_t>(rows, image.width, out);
     };
     for_each_index(static_cast<Index>(half.height), {}, fill_row, 64);
     return half;

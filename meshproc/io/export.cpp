@@ -81,9 +81,9 @@ void note_losses(const ExportJob& job, const Format& format, Notes& notes) {
             keywords.insert(take_word(statement));
     if (!obj && !keywords.empty())
         notes.lost.insert(fmt::format("the MTL values {}", fmt::join(keywords, ", ")));
-    if (!obj && !job.mesh.uvs.empty() && !job.mesh.uvs.complete())
+    if (json && !job.mesh.uvs.empty() && !job.mesh.uvs.complete())
         notes.sentences.emplace_back(
-            "Faces with no UVs get (0, 0) where they share a vertex buffer with faces that have them.");
+            "Faces with no UVs get (0, 0) where they share an object with faces that have them.");
 }
 
 } // namespace
@@ -104,7 +104,8 @@ PreparedExport prepare_export(const ExportJob& job, const fs::path& path, const 
         files = edit_gltf(job, path, notes, task);
     } else {
         note_losses(job, format, notes);
-        files = format.write(job, flatten(job, printable(path.string()), task), path, notes, without_progress(task));
+        files = format.write(job, flatten(job, format.extension == ".glb", printable(path.string()), task), path, notes,
+                             without_progress(task));
     }
     if (!job.thinness.empty() && !job.mesh.colors.empty())
         notes.sentences.emplace_back("Thinness has replaced the model's own vertex colours.");

@@ -27,6 +27,10 @@ std::string extension_by_signature(std::string_view bytes) {
                                                : ".tga";
 }
 
+bool is_bound(const Texture& texture) {
+    return texture.image || !texture.binding.source.name.empty();
+}
+
 bool is_decoded(const Texture& texture) {
     return texture.image && !texture.loader;
 }
@@ -257,18 +261,18 @@ std::map<Slot, Texture> maps_of(const ExportJob& job, std::size_t material) {
         maps[slot].binding = binding;
     for (const auto& [slot, given] :
          {std::pair(Slot::color, &job.color_maps), std::pair(Slot::normal, &job.normal_maps)})
-        if (material < given->size() && ((*given)[material].image || !(*given)[material].binding.source.name.empty()))
+        if (material < given->size() && is_bound((*given)[material]))
             maps[slot] = (*given)[material];
     return maps;
 }
 
-bool has_place(MapTarget target, Slot slot, const MapBinding& map) {
+bool has_place(MapTarget target, Slot slot, const MapBinding& map, Index uv_set) {
     using enum Slot;
     if (target == MapTarget::gltf)
         return slot != ambient && slot != displacement && slot != reflection && slot != decal;
     if (target == MapTarget::json)
-        return map.uv_set == 0 && (slot == color || slot == normal || slot == roughness || slot == metal);
-    return (map.uv_set == 0 || map.from_first_set) &&
+        return map.uv_set == uv_set && (slot == color || slot == normal || slot == roughness || slot == metal);
+    return (map.uv_set == uv_set || (uv_set == 0 && map.from_first_set)) &&
            std::ranges::count(mtl_map_keywords, slot, &std::pair<Slot, std::string_view>::first) > 0;
 }
 
@@ -323,6 +327,11 @@ Layer as_grey(const Material& material, Slot slot, const Texture& map) {
 
 } // namespace
 
+Index only_uv_set(const ExportJob& job, Index material) {
+    const bool has_normal_map = material < job.normal_maps.size() && is_bound(job.normal_maps[material]);
+    return has_normal_map || material >= job.color_maps.size() ? 0 : job.color_maps[material].binding.uv_set;
+}
+
 EncodedMaps encode_maps(const ExportJob& job, MapTarget target, Notes& notes, const Task& task) {
     MapEncoder encoder(job, target, notes, task);
     EncodedMaps encoded;
@@ -330,7 +339,8 @@ EncodedMaps encode_maps(const ExportJob& job, MapTarget target, Notes& notes, co
         task.check();
         std::map<Slot, Texture> maps = maps_of(job, encoded.of_material.size());
         std::erase_if(maps, [&](const auto& entry) {
-            const bool is_placed = has_place(target, entry.first, entry.second.binding);
+            const bool is_placed =
+                has_place(target, entry.first, entry.second.binding, only_uv_set(job, count_of(encoded.of_material)));
             if (!is_placed)
                 note_lost(notes, entry.first, entry.second);
             return !is_placed || !encoder.is_usable(entry.second);

@@ -28,6 +28,9 @@ struct EncodedMaps {
     std::vector<std::map<Slot, WrittenMap>> of_material;
 };
 
+/// The UV set that a material's faces get in a format that has only one: the normal map's, or else the colour map's.
+Index only_uv_set(const ExportJob& job, Index material);
+
 EncodedMaps encode_maps(const ExportJob& job, MapTarget target, Notes& notes, const Task& task);
 
 /// One colour or normal map. Nothing if it is left out.

@@ -74,7 +74,7 @@ public:
             "positions", [&](Index vertex) { return flat_.positions[vertex]; }, flat_.origins[object_]);
         attribute("normals", [&](Index vertex) { return flat_.frames[vertex].normal; });
         if (has_values(job_.mesh.uvs, flat_, whole_))
-            attribute("uvs", [&](Index vertex) { return job_.mesh.uvs.value_or(flat_.corners[vertex], vec2(0)); });
+            attribute("uvs", [&](Index vertex) { return only_uv(job_, flat_.corners[vertex]); });
         else
             text_ += R"(,"uvs":null)";
         if (skinned)

@@ -27,9 +27,9 @@ std::vector<std::string> material_names(const Model& model) {
 std::string material_library(const ExportJob& job, std::span<const std::string> names, const EncodedMaps& maps,
                              std::span<const std::string> image_names) {
     std::string text;
-    const auto add_map = [&](std::string_view keyword, const WrittenMap& written) {
+    const auto add_map = [&](std::string_view keyword, const WrittenMap& written, Index material) {
         const MapBinding& map = written.binding;
-        const UvScale uvs = map.uv_set != 0 ? *map.from_first_set : UvScale{};
+        const UvScale uvs = map.uv_set != only_uv_set(job, material) ? *map.from_first_set : UvScale{};
         text += keyword;
         if (map.wrap_u == Wrap::clamp && map.wrap_v == Wrap::clamp)
             text += " -clamp on";
@@ -39,7 +39,7 @@ std::string material_library(const ExportJob& job, std::span<const std::string> 
             text += fmt::format(" -s {} {} 1 -o {} {} 0", uvs.scale.x, uvs.scale.y, uvs.offset.x, uvs.offset.y);
         text += fmt::format(" {}\n", image_names[written.image]);
     };
-    for (std::size_t i = 0; i < names.size(); ++i) {
+    for (Index i = 0; i < count_of(names); ++i) {
         const Material& material = job.model.materials[i];
         const std::map<Slot, WrittenMap>& written = maps.of_material[i];
         const vec4 color = material.color;
@@ -56,9 +56,9 @@ std::string material_library(const ExportJob& job, std::span<const std::string> 
             text += value + '\n';
         for (const auto& [slot, keyword] : mtl_map_keywords)
             if (written.contains(slot))
-                add_map(keyword, written.at(slot));
+                add_map(keyword, written.at(slot), i);
         if (written.contains(Slot::normal)) // Blender reads only this, which others take for heights.
-            add_map("map_Bump", written.at(Slot::normal));
+            add_map("map_Bump", written.at(Slot::normal), i);
         text += '\n';
     }
     return text;
@@ -78,9 +78,9 @@ void append_vertices(std::string& text, const ExportJob& job, const FlatMesh& fl
         }
         *out = '\n';
     });
-    if (!job.mesh.uvs.empty())
+    if (!job.mesh.uvs.empty() || !job.mesh.extra_uvs.empty())
         each_vertex([&](Index vertex, fmt::appender out) {
-            const vec2 uv = job.mesh.uvs.value_or(flat.corners[vertex], vec2(0));
+            const vec2 uv = only_uv(job, flat.corners[vertex]);
             fmt::format_to(out, FMT_COMPILE("vt {} {}\n"), uv.x, uv.y);
         });
     each_vertex([&](Index vertex, fmt::appender out) {
@@ -102,7 +102,7 @@ void append_faces(std::string& text, const ExportJob& job, const FlatMesh& flat,
         const std::string_view part = part_of(job.model, flat.faces[face]);
         if (part != (starts_object && face == batch.first_face ? "" : part_of(job.model, flat.faces[face - 1])))
             fmt::format_to(out, "g {}\n", statement_name(part));
-        const bool has_uvs = job.mesh.uvs.has(3 * flat.faces[face]);
+        const bool has_uvs = only_uvs(job, flat.faces[face]).has(3 * flat.faces[face]);
         *out = 'f';
         for (const Index vertex : std::span(flat.indices).subspan(3 * face, 3)) {
             const fmt::format_int digits(vertex + 1);

@@ -10,28 +10,31 @@
 namespace tbn::writing {
 namespace {
 
-/// Fills the object's part of `faces`, by a counting sort. `batch_of_material` is all `no_index` before and after.
-std::vector<Batch> sort_by_material(const Mesh& mesh, const Object& object, std::vector<Index>& batch_of_material,
-                                    Array<Index>& faces) {
-    const std::span materials = std::span(mesh.materials).subspan(object.first_face, object.face_count);
+/// Fills the object's part of `faces`, by a counting sort. `batch_of_kind` is all `no_index` before and after.
+std::vector<Batch> sort_by_material(const Mesh& mesh, const Object& object, bool splits_unmapped,
+                                    std::vector<Index>& batch_of_kind, Array<Index>& faces) {
+    const Index end = object.first_face + object.face_count;
+    const auto batch_of = [&](Index face) -> Index& {
+        return batch_of_kind[2 * mesh.materials[face] + (splits_unmapped && !mesh.uvs.has(3 * face) ? 1 : 0)];
+    };
     std::vector<Batch> batches;
-    for (const Index material : materials) {
-        if (batch_of_material[material] == no_index) {
-            batch_of_material[material] = count_of(batches);
-            batches.push_back({.material = material});
+    for (Index face = object.first_face; face < end; ++face) {
+        if (batch_of(face) == no_index) {
+            batch_of(face) = count_of(batches);
+            batches.push_back({.material = mesh.materials[face]});
         }
-        ++batches[batch_of_material[material]].face_count;
+        ++batches[batch_of(face)].face_count;
     }
     for (Index next = object.first_face; Batch & batch : batches) {
         batch.first_face = next;
         next += std::exchange(batch.face_count, 0);
     }
-    for (Index face = object.first_face; const Index material : materials) {
-        Batch& batch = batches[batch_of_material[material]];
-        faces[batch.first_face + batch.face_count++] = face++;
+    for (Index face = object.first_face; face < end; ++face) {
+        Batch& batch = batches[batch_of(face)];
+        faces[batch.first_face + batch.face_count++] = face;
     }
     for (const Batch& batch : batches)
-        batch_of_material[batch.material] = no_index;
+        batch_of(faces[batch.first_face]) = no_index;
     return batches;
 }
 
@@ -52,17 +55,18 @@ void number_vertices(FlatMesh& flat, Batch& batch, const Vertices& vertices, boo
 
 } // namespace
 
-FlatMesh flatten(const ExportJob& job, const std::string& where, const Task& task) {
+FlatMesh flatten(const ExportJob& job, bool splits_unmapped, const std::string& where, const Task& task) {
     const Mesh& mesh = job.mesh;
     FlatMesh flat;
     flat.faces.resize(mesh.face_count());
     flat.indices.resize(mesh.corner_count());
     flat.sources.reserve(job.vertices.values.size());
-    std::vector<Index> batch_of_material(job.model.materials.size(), no_index);
+    std::vector<Index> batch_of_kind(2 * job.model.materials.size(), no_index);
     Array<Index> number_of(job.vertices.values.size(), no_index);
     for (Index object = 0; object < mesh.objects.size(); ++object) {
         task.check();
-        flat.batches.push_back(sort_by_material(mesh, mesh.objects[object], batch_of_material, flat.faces));
+        flat.batches.push_back(
+            sort_by_material(mesh, mesh.objects[object], splits_unmapped, batch_of_kind, flat.faces));
         const Object& faces = mesh.objects[object];
         const Placement& placement = job.placements[object];
         flat.origins.push_back(

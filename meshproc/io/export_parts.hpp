@@ -29,8 +29,9 @@ struct FlatMesh {
     Array<Frame> frames;
 };
 
-/// Throws `Error` if a placement carries a position out of the range of floats.
-FlatMesh flatten(const ExportJob& job, const std::string& where, const Task& task);
+/// With `splits_unmapped`, the faces that have no UVs get batches of their own. Throws `Error` if a placement carries a
+/// position out of the range of floats.
+FlatMesh flatten(const ExportJob& job, bool splits_unmapped, const std::string& where, const Task& task);
 
 /// One batch that covers all of an object's.
 Batch span_of(std::span<const Batch> batches);
@@ -46,6 +47,14 @@ bool has_values(const Attribute<T>& attribute, const FlatMesh& flat, const Batch
 /// Those of a vertex, as the file gave them.
 std::span<const Influence> influences_of(const ExportJob& job, const FlatMesh& flat, Index vertex);
 bool has_weights(const ExportJob& job, const FlatMesh& flat, const Batch& batch);
+
+/// The UVs of a face, in a format that has only one set.
+inline const Attribute<vec2>& only_uvs(const ExportJob& job, Index face) {
+    return job.mesh.uv_set(only_uv_set(job, job.mesh.materials[face]));
+}
+inline vec2 only_uv(const ExportJob& job, Index corner) {
+    return only_uvs(job, face_of(corner)).value_or(corner, vec2(0));
+}
 
 inline bool has_colors(const ExportJob& job) {
     return !job.thinness.empty() || !job.mesh.colors.empty();

@@ -91,7 +91,8 @@ void turn_tangents(Draft& draft, const Attribute<vec2>& mapped) {
 /// How the UVs of `mapping` follow from those of `main`, if a scale and an offset can say it.
 std::optional<UvScale> scale_between(const UvMapping& main, const UvMapping& mapping) {
     const mat3 m = mapping.transform * inverse(main.transform);
-    const bool is_scale = mapping.set == main.set && m[0].y == 0 && m[1].x == 0 && is_finite(m[0] + m[1] + m[2]);
+    const bool is_scale = mapping.set == main.set && std::abs(m[0].y) + std::abs(m[1].x) < 1e-6F * std::abs(m[0].x) &&
+                          is_finite(m[0] + m[1] + m[2]);
     return is_scale ? std::optional(UvScale{{m[0].x, m[1].y}, vec2(m[2])}) : std::nullopt;
 }
 

@@ -98,5 +98,20 @@ TEST_F(Engines, AViewOfFormat1KeepsWhatItsEngineMeantThen) {
             .engine = Engine::godot, .tangents = Preset::sized, .shader = ShaderRule::vertex, .green = Green::up}));
 }
 
+TEST_F(Engines, AnExportPassesWheneverItsInputDid) {
+    std::vector<fs::path> inputs{"teapot.ase", "right.glb", write("partly.obj", triangle_obj + "v 1 1 0\nf 2 4 3\n")};
+    for (const char* place : {"corpus/gltf", "corpus/textured"})
+        for (std::error_code absent;
+             const fs::path& file : fs::recursive_directory_iterator(shared_path(place), absent))
+            if (has_model_extension(file))
+                inputs.push_back(file);
+    for (const fs::path& input : inputs)
+        for (const std::string engine : {"unreal", "godot"})
+            if (status_under(engine, input) == 0) {
+                ASSERT_RUNS("export", input, "--engine", engine, "-o", "out.glb", "--force");
+                EXPECT_EQ(status_under(engine, "out.glb"), 0) << input << " for " << engine;
+            }
+}
+
 } // namespace
 } // namespace tbn::test

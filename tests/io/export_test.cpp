@@ -44,15 +44,18 @@ struct Processed {
 };
 
 /// The faces as an export orders them: within each object, by the first use of their material.
-std::vector<Index> exported_order(const Mesh& mesh) {
+std::vector<Index> exported_order(const Mesh& mesh, bool splits_unmapped) {
+    const auto kind = [&](Index face) {
+        return std::pair(mesh.materials[face], splits_unmapped && !mesh.uvs.has(3 * face));
+    };
     std::vector<Index> faces(mesh.face_count());
     std::iota(faces.begin(), faces.end(), 0);
     for (const Object& object : mesh.objects) {
         const std::span own = std::span(faces).subspan(object.first_face, object.face_count);
-        std::map<Index, Index> first_use;
+        std::map<std::pair<Index, bool>, Index> first_use;
         for (const Index face : own)
-            first_use.try_emplace(mesh.materials[face], face);
-        std::ranges::stable_sort(own, {}, [&](Index face) { return first_use[mesh.materials[face]]; });
+            first_use.try_emplace(kind(face), face);
+        std::ranges::stable_sort(own, {}, [&](Index face) { return first_use[kind(face)]; });
     }
     return faces;
 }
@@ -67,13 +70,15 @@ void expect_same_mesh(const Processed& source, const fs::path& path) {
     EXPECT_EQ(back.positions.values.size(), source.vertices->values.size());
     ASSERT_EQ(back.face_count(), mesh.face_count());
     const bool is_edited = source.model.gltf && copy.gltf; // Then nothing is placed or put in another order.
-    const std::vector<Index> faces = exported_order(mesh);
+    const std::vector<Index> faces = exported_order(mesh, copy.format == "glb");
     for (Index at = 0; at < back.corner_count(); ++at) {
         const Index face = is_edited ? face_of(at) : faces[face_of(at)];
         const Placement placement = is_edited ? Placement() : source.placements[object_of_face(mesh, face)];
         const Index corner = 3 * face + (placement.mirrors ? (3 - at % 3) % 3 : at % 3);
         const Frame frame = place(placement, (*source.frames)[corner]);
-        const vec2 uv = mesh.uvs.value_or(corner, vec2(0));
+        const Material& material = source.model.materials[mesh.materials[face]];
+        const Index set = !copy.gltf && !material.normal_map && material.color_map ? material.color_map->uv_set : 0;
+        const vec2 uv = mesh.uv_set(set).value_or(corner, vec2(0));
         const vec3 color = mesh.colors.value_or(corner, vec4(1)), color_back = back.colors.value_or(at, vec4(1));
         const auto linear = [](const Model& model, vec3 value) {
             return model.has_linear_colors ? value : glm::convertSRGBToLinear(value);
