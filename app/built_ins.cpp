@@ -1,6 +1,6 @@
 #include "app/built_ins.hpp"
 
-#include "app/folders.hpp"
+#include "app/platform/folders.hpp"
 #include "meshproc/io/files.hpp"
 #include "meshproc/io/image_file.hpp"
 

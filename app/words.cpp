@@ -1,6 +1,6 @@
 #include "app/words.hpp"
 
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

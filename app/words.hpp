@@ -1,8 +1,8 @@
 #pragma once
 // Wording that the terminal, the pictures and the panels share.
 
-#include "meshproc/counts.hpp"
 #include "meshproc/seams.hpp"
+#include "meshproc/text.hpp"
 
 namespace tbn {
 

@@ -44,8 +44,10 @@ struct Model {
     std::vector<ImageSource> images;               ///< Every one that the file names, used or not.
     std::set<std::string> unread;                  ///< What the file holds and this does not, such as "animation".
     std::shared_ptr<const GltfSource> gltf;        ///< Null for other formats.
-    bool states_sides = false;                     ///< Its format can say that a material is two-sided.
-    bool has_linear_colors = false;                ///< Its vertex colours are linear, and not sRGB.
+    Index stored_uv_sets = 1;           ///< The mesh's further ones were made from these, for maps with a transform.
+    bool has_other_normal_maps = false; ///< In a clear coat or a variant of a material, which are not drawn.
+    bool states_sides = false;          ///< Its format can say that a material is two-sided.
+    bool has_linear_colors = false;     ///< Its vertex colours are linear, and not sRGB.
 };
 
 /// Calls `visit` with every image source in a model, constant or not.

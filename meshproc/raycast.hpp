@@ -32,8 +32,8 @@ public:
                             const std::function<bool(Index face)>& accept) const;
 
 private:
-    struct Scenes;
-    std::unique_ptr<Scenes> scenes_;
+    struct Trees;
+    std::unique_ptr<Trees> trees_;
 };
 
 } // namespace tbn

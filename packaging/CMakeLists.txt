@@ -7,14 +7,11 @@ set_target_properties(meshproc_core PROPERTIES EXPORT_NAME core)
 set_target_properties(meshproc_io PROPERTIES EXPORT_NAME io)
 install(TARGETS meshproc meshproc_core meshproc_io EXPORT meshproc ARCHIVE COMPONENT Library)
 
-function(install_headers folder)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/${folder}/\\1.hpp")
-  install(FILES ${ARGN} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder} COMPONENT Library)
-endfunction()
-install_headers(meshproc analyzer array charts compare error finding flags geometry image material mesh model normals pipeline
-                placement raycast recut seams shading tangents task thickness topology weld)
-install_headers(meshproc/io blender_mesh export files image_file load textures triangulate)
-install_headers(meshproc/diagnose convert diagnose spot)
+# The headers at the top of these folders are public, and those in subfolders are private.
+foreach(folder meshproc meshproc/io meshproc/diagnose)
+  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.hpp)
+  install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder} COMPONENT Library)
+endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/meshproc)
 write_basic_package_version_file(meshprocConfigVersion.cmake COMPATIBILITY SameMinorVersion)

@@ -4,9 +4,9 @@
 
 namespace tbn {
 
-/// A view worked out for one picture size. "Places" are measured from the layout's origin, or are (u, v, 0) in UV
+/// A view worked out for one picture size. "Places" are measured from the arrangement's origin, or are (u, v, 0) in UV
 /// space. Pixels count from the top left corner.
-struct Lens {
+struct Projection {
     Space space = Space::model;
     vec2 size{};
     dvec3 origin{}; ///< Of the places, in the world.
@@ -25,12 +25,12 @@ struct Lens {
     float pixel_length(vec3 place) const;
 };
 
-Lens make_lens(const View& view, const Layout& layout, ivec2 size);
+Projection make_projection(const View& view, const Arrangement& arrangement, ivec2 size);
 
-// Ways to move the camera, by pixels of the picture that `lens` was made for.
+// Ways to move the camera, by pixels of the picture that `projection` was made for.
 void orbit(View& view, vec2 drag);
-void pan(View& view, const Lens& lens, vec2 drag);
+void pan(View& view, const Projection& projection, vec2 drag);
 /// `factor` below 1 moves closer. `anchor` stays where it is in the picture.
-void zoom(View& view, const Lens& lens, vec3 anchor, float factor);
+void zoom(View& view, const Projection& projection, vec3 anchor, float factor);
 
 } // namespace tbn

@@ -11,8 +11,8 @@ std::string_view shader_source(std::string_view file_name); // Made by the build
 namespace tbn::gl {
 namespace {
 
-void attach_shader(const Program& program, GLenum stage, const std::string& source) {
-    const GLuint shader = glCreateShader(stage);
+void attach_shader(const Program& program, GLenum to_gpu, const std::string& source) {
+    const GLuint shader = glCreateShader(to_gpu);
     const char* text = source.c_str();
     glShaderSource(shader, 1, &text, nullptr);
     glCompileShader(shader);

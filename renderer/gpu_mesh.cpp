@@ -29,7 +29,7 @@ Shorts pack(vec3 direction, float w = 0) {
 /// For each vertex, the first that falls in the same cell of a grid.
 Array<Index> merge_nearby(const Pane& pane, Space space) {
     const Vertices& vertices = *pane.vertices;
-    const Sphere& sphere = space == Space::uv ? pane.layout->uv_sphere : pane.layout->sphere;
+    const Sphere& sphere = space == Space::uv ? pane.arrangement->uv_sphere : pane.arrangement->sphere;
     const auto cell = [](float value, float steps) {
         return static_cast<std::uint64_t>(std::clamp(value * steps + 2048, 0.0F, 4095.0F));
     };
@@ -72,24 +72,24 @@ std::vector<Index> group_materials(const Pane& pane, std::vector<Batch>& batches
 
 } // namespace
 
-glm::dmat4 Stage::to_world() const {
+glm::dmat4 GpuSpace::to_world() const {
     return glm::scale(glm::translate(glm::dmat4(1), center), dvec3(radius));
 }
 
-Stage stage_of(const Layout& layout, Space space) {
-    return space == Space::uv ? Stage{} : Stage{layout.sphere.center, layout.sphere.radius};
+GpuSpace gpu_space_of(const Arrangement& arrangement, Space space) {
+    return space == Space::uv ? GpuSpace{} : GpuSpace{arrangement.sphere.center, arrangement.sphere.radius};
 }
 
 gl::Buffer upload_vertices(const Pane& pane) {
     const Mesh& mesh = *pane.mesh;
-    const Stage stage = stage_of(*pane.layout, Space::model);
+    const GpuSpace to_gpu = gpu_space_of(*pane.arrangement, Space::model);
     return gl::make_buffer_of<GpuVertex>(pane.vertices->values.size(), [&](std::span<GpuVertex> out) {
         for_each_index(count_of(out), {}, [&](Index vertex) {
             const Index corner = pane.vertices->values[vertex].corner;
             const Placement& placement = pane.placement(face_of(corner));
             const Frame frame = place(placement, (*pane.frames)[corner]);
             const Index color_set = (*pane.color_maps)[mesh.materials[face_of(corner)]].binding.uv_set;
-            out[vertex] = {stage(place(placement, mesh.positions[corner])),
+            out[vertex] = {to_gpu(place(placement, mesh.positions[corner])),
                            vec4(mesh.uvs.value_or(corner, vec2(0)), mesh.uv_set(color_set).value_or(corner, vec2(0))),
                            pack(frame.tangent, frame.sign), pack(frame.bitangent),
                            pack(frame.normal, mesh.uvs.has(corner) ? 1 : 0)};
@@ -187,10 +187,10 @@ GpuWire upload_wire(const Pane& pane, Space space) {
             count_of(ends)};
 }
 
-GpuSegments upload_segments(std::span<const Segment> segments, const Stage& stage) {
+GpuSegments upload_segments(std::span<const Segment> segments, const GpuSpace& to_gpu) {
     const auto fill = [&](std::span<Segment> out) {
         for_each_index(count_of(out), {}, [&](Index i) {
-            out[i] = {stage(segments[i].from), segments[i].color, stage(segments[i].to), segments[i].width};
+            out[i] = {to_gpu(segments[i].from), segments[i].color, to_gpu(segments[i].to), segments[i].width};
         });
     };
     static_assert(sizeof(Segment) == 32, "segments.vert reads each as two texels");

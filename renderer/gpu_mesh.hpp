@@ -7,14 +7,14 @@
 namespace tbn {
 
 /// On the GPU, the model is centred and of radius 1, which keeps float precision at any scale and distance.
-struct Stage {
+struct GpuSpace {
     dvec3 center{0};
     double radius = 1;
 
     vec3 operator()(dvec3 place) const { return (place - center) / radius; }
     glm::dmat4 to_world() const;
 };
-Stage stage_of(const Layout& layout, Space space);
+GpuSpace gpu_space_of(const Arrangement& arrangement, Space space);
 
 gl::Buffer upload_vertices(const Pane& pane);
 gl::Buffer upload_vertex_values(const Pane& pane, Mode mode, Index bone);
@@ -52,6 +52,6 @@ struct GpuSegments {
     gl::Table table;
     Index count = 0;
 };
-GpuSegments upload_segments(std::span<const Segment> segments, const Stage& stage);
+GpuSegments upload_segments(std::span<const Segment> segments, const GpuSpace& to_gpu);
 
 } // namespace tbn

@@ -1,13 +1,13 @@
 #include "renderer/overlays.hpp"
 
+#include "meshproc/mesh/stars.hpp"
 #include "meshproc/parallel.hpp"
-#include "meshproc/stars.hpp"
 
 namespace tbn {
 namespace {
 
 /// From 0 to 1, fixed for a point, and unrelated to its neighbours'.
-float lottery(Index point) {
+float random_fraction(Index point) {
     std::uint32_t hash = point * 0x9E3779B1U;
     hash = (hash ^ hash >> 15) * 0x85EBCA77U;
     return static_cast<float>((hash ^ hash >> 13) >> 8) / (1 << 24);
@@ -106,33 +106,34 @@ void add_point_axes(Segments& out, const Pane& pane, Space space, Index point, f
     }
 }
 
-Segments axis_segments(const Pane& pane, const Lens& lens, float axis_length, float pixel_scale) {
+Segments axis_segments(const Pane& pane, const Projection& projection, float axis_length, float pixel_scale) {
     const float readable = 24 * pixel_scale; // Pixels from one point to the next.
     return collect<Segment>(pane.topology->point_count(), {}, [&](Index point, Segments& out) {
         const std::span<const Index> star = pane.topology->star(point);
-        const vec3 here = pane.position(star[0], lens.space);
+        const vec3 here = pane.position(star[0], projection.space);
         // In UV space a point lies in several places, and the first one does not speak for all.
-        const vec2 pixel = lens.pixel_of(here).value_or(vec2(-1e9F));
-        const vec2 outside = glm::max(-pixel, pixel - lens.size);
-        const bool in_one_place = lens.space == Space::model || same_value(pane.mesh->uvs, star.front(), star.back());
+        const vec2 pixel = projection.pixel_of(here).value_or(vec2(-1e9F));
+        const vec2 outside = glm::max(-pixel, pixel - projection.size);
+        const bool in_one_place =
+            projection.space == Space::model || same_value(pane.mesh->uvs, star.front(), star.back());
         if (in_one_place && std::max(outside.x, outside.y) > 4 * readable)
             return;
-        const float pixel_length = lens.pixel_length(here);
-        const float spacing = spacing_at(pane, lens.space, star, here) / pixel_length;
+        const float pixel_length = projection.pixel_length(here);
+        const float spacing = spacing_at(pane, projection.space, star, here) / pixel_length;
         const bool is_split = std::ranges::any_of(
             star, [&](Index corner) { return pane.frames->index[corner] != pane.frames->index[star[0]]; });
         // Splits lie along lines and are what users look for, so they are thinned as a line is. A small mesh shows all.
         const float share = spacing / readable;
         const bool is_sparse = pane.frames->values.size() < 2 * std::size_t{pane.topology->point_count()};
-        const bool is_small = pane.frames->values.size() <= (lens.space == Space::uv ? 100U : 2000U);
-        if (!is_small && lottery(point) >= (is_split && is_sparse ? share : share * share))
+        const bool is_small = pane.frames->values.size() <= (projection.space == Space::uv ? 100U : 2000U);
+        if (!is_small && random_fraction(point) >= (is_split && is_sparse ? share : share * share))
             return;
         const float pixels = std::clamp(0.42F * spacing, (is_small ? 0.3F : 0.5F) * readable, 2.5F * readable);
-        add_point_axes(out, pane, lens.space, point, pixels * pixel_length * axis_length, 1.9F);
+        add_point_axes(out, pane, projection.space, point, pixels * pixel_length * axis_length, 1.9F);
     });
 }
 
-Segments grid_segments(const Layout& layout, Space space) {
+Segments grid_segments(const Arrangement& arrangement, Space space) {
     Segments lines;
     if (space == Space::uv) {
         const std::array<vec3, 4> square{{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}};
@@ -141,8 +142,9 @@ Segments grid_segments(const Layout& layout, Space space) {
         return lines;
     }
     constexpr int half_count = 6;
-    const float half = 1.2F * layout.sphere.radius;
-    const vec3 middle(layout.sphere.center.x, layout.bounds.min.y - 0.01F * half, layout.sphere.center.z);
+    const float half = 1.2F * arrangement.sphere.radius;
+    const vec3 middle(arrangement.sphere.center.x, arrangement.bounds.min.y - 0.01F * half,
+                      arrangement.sphere.center.z);
     for (int i = -half_count; i <= half_count; ++i) {
         const float offset = half * static_cast<float>(i) / half_count;
         lines.push_back({middle + vec3(offset, 0, -half), palette::grid, middle + vec3(offset, 0, half), 1});

@@ -29,9 +29,9 @@ Segments chart_borders(const Pane& pane, Space space);
 void add_point_axes(Segments& out, const Pane& pane, Space space, Index point, float length, float width);
 
 /// Axes for the points in view. Where they would be too close to read, an even and steady choice of the points.
-Segments axis_segments(const Pane& pane, const Lens& lens, float axis_length, float pixel_scale);
+Segments axis_segments(const Pane& pane, const Projection& projection, float axis_length, float pixel_scale);
 
 /// The floor under the model, or the unit square.
-Segments grid_segments(const Layout& layout, Space space);
+Segments grid_segments(const Arrangement& arrangement, Space space);
 
 } // namespace tbn

@@ -4,16 +4,16 @@
 
 namespace tbn {
 
-Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden) {
-    Layout layout{{}, std::move(placements), std::move(hidden), {}, {}, {}};
+Arrangement arrange_objects(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden) {
+    Arrangement arrangement{{}, std::move(placements), std::move(hidden), {}, {}, {}};
     // Folds the shown corners of each block into a value.
     const auto fold = [&](auto start, auto&& add) {
         return map_blocks(mesh.face_count(), {}, [&](Index begin, Index end) {
             auto value = start;
             each_face(mesh, begin, end, [&](Index face, Index object) {
-                if (layout.shows(face))
+                if (arrangement.shows(face))
                     for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
-                        add(value, corner, place_exactly(layout.placements[object], mesh.positions[corner]));
+                        add(value, corner, place_exactly(arrangement.placements[object], mesh.positions[corner]));
             });
             return value;
         });
@@ -29,19 +29,20 @@ Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vec
         uv_bounds.add(in_uv);
     }
     const vec3 uv_half = uv_bounds.max * 0.5F - uv_bounds.min * 0.5F;
-    layout.uv_sphere = {uv_bounds.center(), std::max(uv_half.x, uv_half.y)};
-    layout.origin = local_origin(box);
-    for (Placement& placement : layout.placements)
-        placement = relative_to(placement, layout.origin);
-    layout.bounds = box.empty() ? Bounds{vec3(0), vec3(0)} : Bounds{box.min - layout.origin, box.max - layout.origin};
+    arrangement.uv_sphere = {uv_bounds.center(), std::max(uv_half.x, uv_half.y)};
+    arrangement.origin = local_origin(box);
+    for (Placement& placement : arrangement.placements)
+        placement = relative_to(placement, arrangement.origin);
+    arrangement.bounds =
+        box.empty() ? Bounds{vec3(0), vec3(0)} : Bounds{box.min - arrangement.origin, box.max - arrangement.origin};
 
-    const dvec3 center = layout.bounds.center();
+    const dvec3 center = arrangement.bounds.center();
     const auto reach = [&](double& squared, Index, vec3 position) {
         squared = std::max(squared, dot(dvec3(position) - center, dvec3(position) - center));
     };
     const double radius = std::sqrt(std::ranges::max(fold(0.0, reach)));
-    layout.sphere = {center, radius > 0 ? static_cast<float>(radius) : 1};
-    return layout;
+    arrangement.sphere = {center, radius > 0 ? static_cast<float>(radius) : 1};
+    return arrangement;
 }
 
 } // namespace tbn

@@ -6,7 +6,7 @@
 namespace tbn {
 
 /// Where a model's objects stand, and which faces are shown. All that is drawn or picked is measured from `origin`.
-struct Layout {
+struct Arrangement {
     dvec3 origin{0}; ///< In the world. Zero, unless the model lies too far away for floats.
     std::vector<Placement> placements;
     std::vector<bool> hidden; ///< For each face; empty if none is.
@@ -18,13 +18,13 @@ struct Layout {
     Sphere in_world(const Sphere& local) const { return {local.center + origin, local.radius}; }
 };
 
-Layout make_layout(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden);
+Arrangement arrange_objects(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden);
 
 /// A model under one pipeline, ready to draw. The last four may be null while they are computed or not needed, and what
 /// needs them is then left out.
 struct Pane {
     Shared<Model> model{};
-    Shared<Layout> layout{};
+    Shared<Arrangement> arrangement{};
     Shared<Mesh> mesh{};
     Shared<Topology> topology{};
     Shared<Frames> frames{};
@@ -37,9 +37,9 @@ struct Pane {
     Shared<Charts> charts{};
     Shared<Thickness> thickness{};
 
-    const Placement& placement(Index face) const { return layout->placements[object_of_face(*mesh, face)]; }
+    const Placement& placement(Index face) const { return arrangement->placements[object_of_face(*mesh, face)]; }
 
-    /// Where a corner is drawn: from the layout's origin, or at (u, v, 0).
+    /// Where a corner is drawn: from the arrangement's origin, or at (u, v, 0).
     vec3 position(Index corner, Space space) const {
         return space == Space::uv ? vec3(mesh->uvs.value_or(corner, vec2(0)), 0)
                                   : place(placement(face_of(corner)), mesh->positions[corner]);
@@ -53,7 +53,7 @@ struct Pane {
     }
     bool operator==(const Pane&) const = default;
     bool shows(Index face, Space space) const {
-        return layout->shows(face) && (space == Space::model || mesh->uvs.has(3 * face));
+        return arrangement->shows(face) && (space == Space::model || mesh->uvs.has(3 * face));
     }
 };
 

@@ -83,17 +83,17 @@ struct Renderer::State {
     }
 
     const gl::Program& use(std::string_view name, const std::string& defines, const Drawing& drawing,
-                           const Lens& lens) {
+                           const Projection& projection) {
         const std::string key = std::string(name) + defines;
         if (!programs.contains(key))
             programs.emplace(key,
                              gl::make_program(fmt::format("{}.vert", name), fmt::format("{}.frag", name), defines));
         const gl::Program& program = programs.at(key);
         glUseProgram(program);
-        const Stage stage = stage_of(*drawing.pane.layout, lens.space);
-        gl::set(program, "to_clip", mat4(lens.to_clip * stage.to_world() / stage.radius));
-        gl::set(program, "eye", stage(lens.eye));
-        gl::set(program, "picture_size", lens.size);
+        const GpuSpace to_gpu = gpu_space_of(*drawing.pane.arrangement, projection.space);
+        gl::set(program, "to_clip", mat4(projection.to_clip * to_gpu.to_world() / to_gpu.radius));
+        gl::set(program, "eye", to_gpu(projection.eye));
+        gl::set(program, "picture_size", projection.size);
         gl::set(program, "pixel_scale", drawing.pixel_scale);
         return program;
     }
@@ -115,8 +115,8 @@ struct Renderer::State {
     }
 
     void bind_vertices(const Pane& pane, Mode mode, Index bone) {
-        const gl::Buffer& frames =
-            vertices.get({pane.vertices, pane.layout, pane.color_maps}, 0, 0, [&] { return upload_vertices(pane); });
+        const gl::Buffer& frames = vertices.get({pane.vertices, pane.arrangement, pane.color_maps}, 0, 0,
+                                                [&] { return upload_vertices(pane); });
         const std::uint64_t variant = std::uint64_t{bone} << 8 | static_cast<unsigned>(mode);
         const gl::Buffer& painted = values.get({pane.vertices, pane.color_maps, pane.thickness}, 0, variant,
                                                [&] { return upload_vertex_values(pane, mode, bone); });
@@ -124,9 +124,9 @@ struct Renderer::State {
         bind_attributes(frames, painted);
     }
 
-    static void set_look(const gl::Program& program, const View& view, const Lens& lens) {
-        gl::set(program, "to_light", lens.to_light);
-        gl::set(program, "camera_up", lens.space == Space::uv ? vec3(0, 1, 0) : lens.axes[1]);
+    static void set_look(const gl::Program& program, const View& view, const Projection& projection) {
+        gl::set(program, "to_light", projection.to_light);
+        gl::set(program, "camera_up", projection.space == Space::uv ? vec3(0, 1, 0) : projection.axes[1]);
         gl::set(program, "sss_color", view.sss_color * view.sss_strength);
         gl::set(program, "difference_scale", view.difference_scale);
         std::array<vec3, palette::ramp_stops.size()> stops{};
@@ -150,17 +150,17 @@ struct Renderer::State {
         glDeleteSync(earlier);
     }
 
-    void draw_surface(const Drawing& drawing, const Lens& lens, const Pane& pane, Output output) {
+    void draw_surface(const Drawing& drawing, const Projection& projection, const Pane& pane, Output output) {
         const View& view = drawing.view;
         const Mode mode = output == Output::mode ? drawable_mode(pane, view.mode) : Mode::lit;
         const Index bone = mode == Mode::weights ? find_bone(*pane.model, view.bone) : no_index;
         const bool draft = drawing.draft && pane.mesh->face_count() > draft_faces;
         const unsigned slot = static_cast<unsigned>(view.space) * 2 + (draft ? 1 : 0);
-        const GpuFaces& shown = faces.get({pane.vertices, pane.layout, pane.color_maps, pane.normal_maps}, slot, 0,
+        const GpuFaces& shown = faces.get({pane.vertices, pane.arrangement, pane.color_maps, pane.normal_maps}, slot, 0,
                                           [&] { return upload_faces(pane, view.space, draft); });
         const auto bind_face_colors = [&](Unit unit, Mode source) {
             const gl::Table& table =
-                face_colors.get({pane.vertices, pane.layout, pane.color_maps, pane.normal_maps}, slot * 8 + unit,
+                face_colors.get({pane.vertices, pane.arrangement, pane.color_maps, pane.normal_maps}, slot * 8 + unit,
                                 static_cast<unsigned>(source), [&] { return upload_face_colors(pane, shown, source); });
             bind(unit, GL_TEXTURE_BUFFER, table.texture);
         };
@@ -191,8 +191,8 @@ struct Renderer::State {
             const std::string maps =
                 define_if(is_lit && bind_map(color_unit, (*pane.color_maps)[batch.material], true), "COLOR_MAP") +
                 define_if(bind_map(normal_unit, normal_map, false), "NORMAL_MAP");
-            const gl::Program& program = use("surface", defines + maps, drawing, lens);
-            set_look(program, view, lens);
+            const gl::Program& program = use("surface", defines + maps, drawing, projection);
+            set_look(program, view, projection);
             const bool culls = view.space == Space::model && pane.hides_back(batch.material);
             culls ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
             gl::set(program, "texel_scale",
@@ -213,39 +213,42 @@ struct Renderer::State {
     }
 
     /// The texture, dimmed, behind the UV layout.
-    void draw_backdrop(const Drawing& drawing, const Lens& lens) {
+    void draw_backdrop(const Drawing& drawing, const Projection& projection) {
         const Index material =
             drawing.front_material != no_index ? drawing.front_material : drawing.pane.mesh->materials[0];
         const Texture& color_map = (*drawing.pane.color_maps)[material];
         const bool shows_color = color_map.image && color_map.binding.uv_set == 0;
         if (!bind_map(color_unit, shows_color ? color_map : (*drawing.pane.normal_maps)[material], shows_color))
             return;
-        gl::set(use("backdrop", define_if(shows_color, "SRGB"), drawing, lens), "image", color_unit);
+        gl::set(use("backdrop", define_if(shows_color, "SRGB"), drawing, projection), "image", color_unit);
         glBindVertexArray(empty_array);
         glEnable(GL_BLEND);
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     }
 
-    void draw_wire(const Drawing& drawing, const Lens& lens) {
+    void draw_wire(const Drawing& drawing, const Projection& projection) {
         const Pane& pane = drawing.pane;
-        const GpuWire& wire = wires.get({pane.vertices, pane.layout, pane.edges}, static_cast<unsigned>(lens.space), 0,
-                                        [&] { return upload_wire(pane, lens.space); });
-        const gl::Program& program = use("wire", define("SPACE", lens.space), drawing, lens);
+        const GpuWire& wire =
+            wires.get({pane.vertices, pane.arrangement, pane.edges}, static_cast<unsigned>(projection.space), 0,
+                      [&] { return upload_wire(pane, projection.space); });
+        const gl::Program& program = use("wire", define("SPACE", projection.space), drawing, projection);
         gl::set(program, "color", as_floats(palette::wire));
         // Lines that lie closer than a few pixels would only blacken the surface.
-        const float spacing = std::min(lens.size.x, lens.size.y) / std::sqrt(static_cast<float>(wire.count) + 1) *
-                              (lens.space == Space::uv ? pane.layout->uv_sphere : pane.layout->sphere).radius /
-                              lens.focus.radius;
+        const float spacing =
+            std::min(projection.size.x, projection.size.y) / std::sqrt(static_cast<float>(wire.count) + 1) *
+            (projection.space == Space::uv ? pane.arrangement->uv_sphere : pane.arrangement->sphere).radius /
+            projection.focus.radius;
         gl::set(program, "opacity", std::clamp(spacing / 5, 0.1F, 0.7F));
         glBindVertexArray(mesh_array);
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, wire.indices);
         glDrawElements(GL_LINES, static_cast<GLsizei>(wire.count), GL_UNSIGNED_INT, nullptr);
     }
 
-    void draw_segments(const Drawing& drawing, const Lens& lens, const GpuSegments& segments, float opacity = 1) {
+    void draw_segments(const Drawing& drawing, const Projection& projection, const GpuSegments& segments,
+                       float opacity = 1) {
         if (segments.count == 0 || (drawing.draft && segments.count > draft_faces / 2))
             return;
-        const gl::Program& program = use("segments", define("SPACE", lens.space), drawing, lens);
+        const gl::Program& program = use("segments", define("SPACE", projection.space), drawing, projection);
         bind(segment_unit, GL_TEXTURE_BUFFER, segments.table.texture);
         gl::set(program, "segments", segment_unit);
         gl::set(program, "opacity", opacity);
@@ -253,35 +256,37 @@ struct Renderer::State {
         glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * segments.count));
     }
 
-    void draw_overlays(const Drawing& drawing, const Lens& lens) {
+    void draw_overlays(const Drawing& drawing, const Projection& projection) {
         const Pane& pane = drawing.pane;
         const View& view = drawing.view;
-        const Stage stage = stage_of(*pane.layout, view.space);
+        const GpuSpace to_gpu = gpu_space_of(*pane.arrangement, view.space);
         const auto slot = static_cast<unsigned>(view.space);
         glEnable(GL_BLEND);
         glDepthMask(GL_FALSE);
         glDepthFunc(GL_LEQUAL);
         if (view.overlays.has(Overlay::wire) && !(drawing.draft && pane.mesh->face_count() > draft_faces))
-            draw_wire(drawing, lens);
+            draw_wire(drawing, projection);
         if (!view.bare)
-            draw_segments(drawing, lens, upload_segments(grid_segments(*pane.layout, view.space), stage));
+            draw_segments(drawing, projection, upload_segments(grid_segments(*pane.arrangement, view.space), to_gpu));
         if (view.overlays.has(Overlay::charts) && pane.charts)
-            draw_segments(drawing, lens, borders.get({pane.charts, pane.layout}, slot, 0, [&] {
-                return upload_segments(chart_borders(pane, view.space), stage);
+            draw_segments(drawing, projection, borders.get({pane.charts, pane.arrangement}, slot, 0, [&] {
+                return upload_segments(chart_borders(pane, view.space), to_gpu);
             }));
         if (view.overlays.has(Overlay::seams) && pane.seams)
-            draw_segments(drawing, lens, seams.get({pane.seams, pane.layout}, slot, view.seam_reasons.bits, [&] {
-                return upload_segments(seam_segments(pane, view.space, view.seam_reasons), stage);
-            }));
+            draw_segments(drawing, projection,
+                          seams.get({pane.seams, pane.arrangement}, slot, view.seam_reasons.bits, [&] {
+                              return upload_segments(seam_segments(pane, view.space, view.seam_reasons), to_gpu);
+                          }));
         if (view.overlays.has(Overlay::axes) && !(drawing.draft && pane.mesh->face_count() > 4 * draft_faces))
-            draw_segments(drawing, lens,
-                          upload_segments(axis_segments(pane, lens, view.axis_length, drawing.pixel_scale), stage));
+            draw_segments(
+                drawing, projection,
+                upload_segments(axis_segments(pane, projection, view.axis_length, drawing.pixel_scale), to_gpu));
         if (drawing.marks.empty())
             return;
-        const GpuSegments marks = upload_segments(drawing.marks, stage);
-        draw_segments(drawing, lens, marks);
+        const GpuSegments marks = upload_segments(drawing.marks, to_gpu);
+        draw_segments(drawing, projection, marks);
         glDepthFunc(GL_GREATER);
-        draw_segments(drawing, lens, marks, 0.3F);
+        draw_segments(drawing, projection, marks, 0.3F);
     }
 };
 
@@ -304,7 +309,7 @@ Image Renderer::draw(const Drawing& drawing) {
     State& state = *state_;
     const View& view = drawing.view;
     const ivec2 size = drawing.size;
-    const Lens lens = make_lens(view, *drawing.pane.layout, size);
+    const Projection projection = make_projection(view, *drawing.pane.arrangement, size);
     state.drop_stale();
     view.space == Space::uv ? glDisable(GL_DEPTH_TEST) : glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LESS); // Coincident faces are shaded once.
@@ -313,15 +318,16 @@ Image Renderer::draw(const Drawing& drawing) {
     if (drawing.against != nullptr) {
         other_normals = state.target(size, GL_RGBA32F);
         begin(*other_normals, vec4(0));
-        state.draw_surface(drawing, lens, *drawing.against, Output::raw_normal);
+        state.draw_surface(drawing, projection, *drawing.against, Output::raw_normal);
         bind(other_unit, GL_TEXTURE_2D, other_normals->color);
     }
     const Shared<gl::Target> drawn = state.target(size, GL_RGBA8);
     begin(*drawn, view.bare ? vec4(0) : vec4(as_floats(palette::backdrop), 1));
     if (view.space == Space::uv && !view.bare)
-        state.draw_backdrop(drawing, lens);
-    state.draw_surface(drawing, lens, drawing.pane, drawing.against != nullptr ? Output::difference : Output::mode);
-    state.draw_overlays(drawing, lens);
+        state.draw_backdrop(drawing, projection);
+    state.draw_surface(drawing, projection, drawing.pane,
+                       drawing.against != nullptr ? Output::difference : Output::mode);
+    state.draw_overlays(drawing, projection);
 
     Image image = make_image(size.x, size.y);
     glReadPixels(0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes.data());

@@ -1,4 +1,4 @@
-// The shader rules and faults. meshproc/shading.cpp is their twin, and a test holds the two together.
+// The shader rules and faults. meshproc/surface/shading.cpp is their twin, and a test holds the two together.
 
 vec3 unit_or_zero(vec3 v) {
     float squared = dot(v, v);

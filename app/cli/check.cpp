@@ -2,12 +2,12 @@
 
 #include "app/cli/commands.hpp"
 #include "app/document/report.hpp"
-#include "app/folders.hpp"
+#include "app/platform/folders.hpp"
 #include "app/progress.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/find_file.hpp"
-#include "meshproc/io/text.hpp"
 #include "meshproc/parallel.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

@@ -2,9 +2,9 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/manual.hpp"
-#include "app/folders.hpp"
+#include "app/platform/folders.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 
-#include "app/picture/headless.hpp"
 #include "app/picture/picture.hpp"
+#include "app/platform/headless.hpp"
 #include "app/progress.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"

@@ -3,7 +3,7 @@
 #include "app/built_ins.hpp"
 #include "app/settings/setting_table.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
@@ -123,9 +123,9 @@ std::vector<Placement> Document::placements(const Settings& settings) const {
     return all;
 }
 
-Shared<Layout> Document::layout(const Settings& settings) {
-    return layouts_.get({settings.hidden, settings.moves}, [&] {
-        return make_layout(model().mesh, placements(settings), hidden_faces(model(), settings.hidden));
+Shared<Arrangement> Document::arrangement(const Settings& settings) {
+    return arrangements_.get({settings.hidden, settings.moves}, [&] {
+        return arrange_objects(model().mesh, placements(settings), hidden_faces(model(), settings.hidden));
     });
 }
 

@@ -33,7 +33,7 @@ public:
 
     Recipe recipe(const Pipeline& pipeline, const Task& task);
     std::vector<Placement> placements(const Settings& settings) const;
-    Shared<Layout> layout(const Settings& settings);
+    Shared<Arrangement> arrangement(const Settings& settings);
     Shared<Thickness> thickness(const Settings& settings, Diagonal diagonal, const Task& task);
     /// Of pipeline A.
     Shared<Diagnosis> diagnosis(const Settings& settings, const Task& task);
@@ -58,7 +58,7 @@ private:
     Purpose purpose_;
     Memo<Slot, Textures> bindings_{2};
     Memo<std::string, LoadedTextures> normal_maps_{2}, color_maps_{1};
-    Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Layout> layouts_;
+    Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Arrangement> arrangements_;
     Memo<std::tuple<Recipe, std::string, std::string>, Diagnosis> diagnoses_{4};
     Memo<std::tuple<Pipeline, Pipeline, std::map<std::string, Move>>, Difference> differences_{4};
     Memo<std::tuple<Diagonal, NormalOptions, TangentOptions>, std::size_t> vertex_counts_{128};

@@ -1,7 +1,7 @@
 #include "app/document/inspection.hpp"
 
-#include "meshproc/io/text.hpp"
-#include "meshproc/stars.hpp"
+#include "meshproc/mesh/stars.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 
@@ -23,8 +23,8 @@ std::string numbers(const glm::vec<N, float>& v, std::string_view form = "{:.6g}
 /// In the world, with as many more digits as the model lies far from the origin.
 std::string position_text(const Pane& pane, Index corner) {
     const dvec3 at =
-        place_exactly(pane.placement(face_of(corner)), pane.mesh->positions[corner]) + pane.layout->origin + 0.0;
-    const double radii = std::max(glm::length(pane.layout->origin) / pane.layout->sphere.radius, 1.0);
+        place_exactly(pane.placement(face_of(corner)), pane.mesh->positions[corner]) + pane.arrangement->origin + 0.0;
+    const double radii = std::max(glm::length(pane.arrangement->origin) / pane.arrangement->sphere.radius, 1.0);
     return fmt::format("{0:.{3}g}  {1:.{3}g}  {2:.{3}g}", at.x, at.y, at.z, 6 + static_cast<int>(std::log10(radii)));
 }
 

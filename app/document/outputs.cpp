@@ -1,13 +1,13 @@
 #include "app/document/outputs.hpp"
 
 #include "app/words.hpp"
-#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/convert.hpp"
+#include "meshproc/diagnose/evidence/axis_changes.hpp"
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"
 #include "meshproc/io/image_file.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 
@@ -229,6 +229,9 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
         throw Error(model.path.string(), "no face that uses the map covers any of it", "Unwrap the model first");
     write_file(to.path, encode_png(conversion.image), overwrite);
 
+    for (const Finding& finding : model.repairs)
+        if (finding.blame == Blame::texture)
+            remarks.push_back(finding.message);
     if (!settings.b && !object_space)
         remarks.emplace_back("Nothing of pipeline B is set, so the map means what it did. Set its tangents or green.");
     if (conversion.conflicting_texels > 0)

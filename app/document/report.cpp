@@ -3,7 +3,7 @@
 #include "app/settings/saved_view.hpp"
 #include "app/settings/setting_table.hpp"
 #include "app/words.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -3,7 +3,7 @@
 #include "app/settings/preferences.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

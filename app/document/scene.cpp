@@ -39,7 +39,7 @@ Variant make_variant(Document& document, const Settings& settings, const Pipelin
     pane.normal_maps = textures_of(document.normal_maps(pipeline.normal_map, task));
     pane.color_maps = textures_of(document.color_maps(settings.texture, task));
     task.begin("Computing frames");
-    pane.layout = document.layout(settings);
+    pane.arrangement = document.arrangement(settings);
     pane.mesh = analyzer.mesh(recipe.diagonal);
     pane.topology = analyzer.topology(recipe.diagonal, task);
     variant.normals = analyzer.normals(recipe, task);

@@ -77,7 +77,7 @@ vec2 lay_out_legend(Image* image, vec2 at, const Legend& legend, float most_widt
 }
 
 vec2 gizmo_center(const Cell& cell, float scale) {
-    return vec2(cell.frame.at.x, cell.frame.end().y) + vec2(46, -46) * scale;
+    return vec2(cell.area.at.x, cell.area.end().y) + vec2(46, -46) * scale;
 }
 
 std::string map_names(const Textures& maps) {
@@ -118,7 +118,7 @@ void draw_chart_numbers(Image& image, const Scene& scene, const Cell& cell, floa
     std::iota(largest.begin(), largest.end(), 0);
     std::ranges::stable_sort(largest, std::greater(), [&](Index chart) { return charts[chart].uv_area; });
 
-    const Lens lens = cell.lens();
+    const Projection projection = cell.projection();
     const TextStyle style{.size = 13 * scale, .bold = true};
     std::vector<Rect> taken;
     constexpr std::size_t most_numbers = 150; // More would hide the model.
@@ -126,17 +126,17 @@ void draw_chart_numbers(Image& image, const Scene& scene, const Cell& cell, floa
     const std::size_t most_tries = std::clamp<std::size_t>(2'000'000 / pane.mesh->objects.size(), 20, 2000);
     for (std::size_t i = 0, tries = 0; i < largest.size() && taken.size() < most_numbers && tries < most_tries; ++i) {
         const Index face = charts[largest[i]].middle_face;
-        const std::optional<vec2> pixel = lens.pixel_of(pane.face_center(face, lens.space));
-        if (!pixel || !pane.shows(face, lens.space) || !cell.shown.contains(*pixel + vec2(cell.frame.at)))
+        const std::optional<vec2> pixel = projection.pixel_of(pane.face_center(face, projection.space));
+        if (!pixel || !pane.shows(face, projection.space) || !cell.shown.contains(*pixel + vec2(cell.area.at)))
             continue;
         ++tries;
         const std::string number = fmt::to_string(largest[i] + 1);
         const vec2 size(text_width(number, style) + 8 * scale, 17 * scale);
-        const Rect box{cell.frame.at + ivec2(*pixel - size / 2.0F), size};
+        const Rect box{cell.area.at + ivec2(*pixel - size / 2.0F), size};
         if (!cell.shown.contains(box.at) || !cell.shown.contains(box.end()) ||
             std::ranges::any_of(taken, [&](const Rect& other) { return box.overlaps(other); }))
             continue;
-        if (lens.space == Space::model) {
+        if (projection.space == Space::model) {
             const Selection seen = pick(scene, cell, *pixel, 0);
             if (!seen.is_element() || pane.charts->of_face[face_of(seen.corner)] != largest[i])
                 continue;
@@ -168,10 +168,10 @@ void draw_legends(Image& image, const Scene& scene, const Settings& settings, co
 
 std::vector<GizmoAxis> gizmo_axes(const Cell& cell, float scale) {
     if (cell.view.space == Space::uv || cell.view.bare ||
-        static_cast<float>(std::min(cell.frame.size.x, cell.frame.size.y)) < 220 * scale)
+        static_cast<float>(std::min(cell.area.size.x, cell.area.size.y)) < 220 * scale)
         return {};
     constexpr std::array<Camera, 6> cameras{{{90, 0}, {-90, 0}, {0, 90}, {0, -90}, {0, 0}, {180, 0}}};
-    const mat3 to_camera = glm::transpose(cell.lens().axes);
+    const mat3 to_camera = glm::transpose(cell.projection().axes);
     const auto seen = [&](int axis, bool positive) { return to_camera[axis] * (positive ? 1.0F : -1.0F); };
     std::vector<GizmoAxis> axes;
     for (const Camera& camera : cameras) {

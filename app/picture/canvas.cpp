@@ -1,7 +1,7 @@
 #include "app/picture/canvas.hpp"
 
-#include "app/picture/fonts.hpp"
-#include "meshproc/io/text.hpp"
+#include "app/platform/fonts.hpp"
+#include "meshproc/text.hpp"
 
 #include <stb_truetype.h>
 

@@ -8,7 +8,7 @@
 namespace tbn {
 
 struct Cell {
-    Rect frame;             ///< What the camera fills.
+    Rect area;              ///< What the camera fills.
     Rect shown;             ///< The part of that which is seen: less than all under a wipe.
     const Variant* variant; ///< In the scene.
     const Variant* against; ///< For a heat map, or null.
@@ -16,7 +16,7 @@ struct Cell {
     View view;
     bool is_uv_pane = false;
 
-    Lens lens() const { return make_lens(view, *variant->pane.layout, frame.size); }
+    Projection projection() const { return make_projection(view, *variant->pane.arrangement, area.size); }
 };
 
 std::vector<Cell> arrange_cells(const Scene& scene, const Settings& settings, ivec2 size);

@@ -21,7 +21,7 @@ Image draw_cell(Renderer& renderer, const Scene& scene, const Settings& settings
     const std::vector<Index> faces = selected_faces(scene, settings.selection);
     return renderer.draw({.pane = cell.variant->pane,
                           .view = cell.view,
-                          .size = cell.frame.size,
+                          .size = cell.area.size,
                           .against = cell.against != nullptr ? &cell.against->pane : nullptr,
                           .marks = marks,
                           .front_material = cell.view.space == Space::uv && !faces.empty()
@@ -57,7 +57,7 @@ Image paint(Renderer& renderer, const Scene& scene, const Settings& settings, co
         if (!settings.view.bare)
             clear(image, palette::backdrop);
         for (const Cell& cell : cells)
-            paste(image, draw_cell(renderer, scene, settings, cell, sheet), cell.frame.at, cell.shown);
+            paste(image, draw_cell(renderer, scene, settings, cell, sheet), cell.area.at, cell.shown);
     }
     for (const Cell& cell : cells)
         draw_chart_numbers(image, scene, cell, sheet.scale);

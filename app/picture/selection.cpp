@@ -1,7 +1,7 @@
 #include "app/picture/selection.hpp"
 
+#include "meshproc/mesh/stars.hpp"
 #include "meshproc/parallel.hpp"
-#include "meshproc/stars.hpp"
 
 namespace tbn {
 namespace {
@@ -23,24 +23,25 @@ std::optional<Index> face_at_uv(const Pane& pane, vec2 uv) {
     return covering.empty() ? std::nullopt : std::optional(covering.back()); // The last is drawn on top.
 }
 
-std::optional<Hit> hit_at(const Scene& scene, const Lens& lens, vec2 pixel) {
-    if (!scene.rays || lens.space == Space::uv)
+std::optional<Hit> hit_at(const Scene& scene, const Projection& projection, vec2 pixel) {
+    if (!scene.rays || projection.space == Space::uv)
         return {};
     const Pane& pane = scene.a.pane;
-    const Ray ray = lens.ray_through(pixel);
+    const Ray ray = projection.ray_through(pixel);
     const auto is_seen_from_behind = [&](Index face) {
         const auto at = [&](Index k) { return dvec3(pane.position(3 * face + k, Space::model)); };
         return (dot(cross(at(1) - at(0), at(2) - at(0)), dvec3(ray.direction)) > 0) != pane.placement(face).mirrors;
     };
-    return scene.rays->cast(ray, pane.layout->placements, [&](Index face) {
-        return pane.layout->shows(face) && !(pane.hides_back(pane.mesh->materials[face]) && is_seen_from_behind(face));
+    return scene.rays->cast(ray, pane.arrangement->placements, [&](Index face) {
+        return pane.arrangement->shows(face) &&
+               !(pane.hides_back(pane.mesh->materials[face]) && is_seen_from_behind(face));
     });
 }
 
-std::optional<Index> face_at(const Scene& scene, const Lens& lens, vec2 pixel) {
-    if (lens.space == Space::uv)
-        return face_at_uv(scene.a.pane, lens.place_under(pixel));
-    const std::optional<Hit> hit = hit_at(scene, lens, pixel);
+std::optional<Index> face_at(const Scene& scene, const Projection& projection, vec2 pixel) {
+    if (projection.space == Space::uv)
+        return face_at_uv(scene.a.pane, projection.place_under(pixel));
+    const std::optional<Hit> hit = hit_at(scene, projection, pixel);
     return hit ? std::optional(hit->face) : std::nullopt;
 }
 
@@ -68,13 +69,13 @@ void add_vertex_details(Segments& out, const Scene& scene, const Cell& cell, Ind
     const Pane& pane = cell.variant->pane;
     const Index point = scene.a.pane.topology->point_of(*scene.a.pane.mesh, corner);
     const vec3 here = scene.a.pane.position(corner, cell.view.space);
-    const float length = 56 * pixel_scale * cell.view.axis_length * std::abs(cell.lens().pixel_length(here));
+    const float length = 56 * pixel_scale * cell.view.axis_length * std::abs(cell.projection().pixel_length(here));
     add_point_axes(out, pane, cell.view.space, point, length, 4);
     if (!pane.thickness || cell.view.space == Space::uv)
         return;
     const float measured = pane.thickness->measured[point];
     const bool missed = measured == Thickness::miss;
-    const vec3 end = here + pane.thickness->inward[point] * (missed ? pane.layout->sphere.radius : measured);
+    const vec3 end = here + pane.thickness->inward[point] * (missed ? pane.arrangement->sphere.radius : measured);
     out.push_back({here, missed ? palette::miss : palette::hover, end, 4});
     if (!missed)
         add_dot(out, end, palette::hover, 9);
@@ -95,13 +96,13 @@ bool exists(const Scene& scene, const Selection& selection) {
 } // namespace
 
 Selection pick(const Scene& scene, const Cell& cell, vec2 pixel, float reach) {
-    const Lens lens = cell.lens();
-    const std::optional<Index> face = face_at(scene, lens, pixel);
+    const Projection projection = cell.projection();
+    const std::optional<Index> face = face_at(scene, projection, pixel);
     if (!face)
         return {};
     std::array<vec2, 3> corners{};
     for (Index k = 0; k < 3; ++k)
-        corners[k] = lens.pixel_of(scene.a.pane.position(3 * *face + k, lens.space)).value_or(vec2(-1e9F));
+        corners[k] = projection.pixel_of(scene.a.pane.position(3 * *face + k, projection.space)).value_or(vec2(-1e9F));
     const auto to_vertex = [&](Index k) { return glm::distance(pixel, corners[k]); };
     const auto to_edge = [&](Index k) {
         const vec2 span = corners[(k + 1) % 3] - corners[k];
@@ -117,9 +118,10 @@ Selection pick(const Scene& scene, const Cell& cell, vec2 pixel, float reach) {
 }
 
 vec3 place_at(const Scene& scene, const Cell& cell, vec2 pixel) {
-    const Lens lens = cell.lens();
-    const std::optional<Hit> hit = hit_at(scene, lens, pixel);
-    return hit ? vec3(lens.eye) + lens.ray_through(pixel).direction * hit->distance : lens.place_under(pixel);
+    const Projection projection = cell.projection();
+    const std::optional<Hit> hit = hit_at(scene, projection, pixel);
+    return hit ? vec3(projection.eye) + projection.ray_through(pixel).direction * hit->distance
+               : projection.place_under(pixel);
 }
 
 const Finding* selected_finding(const Scene& scene, const Selection& selection) {
@@ -184,7 +186,7 @@ Segments marks_of(const Scene& scene, const Cell& cell, const Selection& selecti
     return out;
 }
 
-void frame_selection(View& view, const Scene& scene, const Selection& selection, bool face_it) {
+void focus_on_selection(View& view, const Scene& scene, const Selection& selection, bool face_it) {
     const Pane& pane = scene.a.pane;
     const std::vector<Index> faces = selected_faces(scene, selection);
     view.camera.distance = 1;
@@ -200,10 +202,10 @@ void frame_selection(View& view, const Scene& scene, const Selection& selection,
         const vec3 center = selection.kind == Kind::vertex ? pane.position(selection.corner, space) : bounds.center();
         return radius < all.radius ? std::optional(Sphere{center, radius}) : std::nullopt;
     };
-    if (const std::optional<Sphere> focus = around(Space::model, pane.layout->sphere))
-        view.focus = pane.layout->in_world(*focus);
+    if (const std::optional<Sphere> focus = around(Space::model, pane.arrangement->sphere))
+        view.focus = pane.arrangement->in_world(*focus);
     if (pane.mesh->uvs.has(3 * faces[0]))
-        view.uv_focus = around(Space::uv, pane.layout->uv_sphere);
+        view.uv_focus = around(Space::uv, pane.arrangement->uv_sphere);
     if (face_it) {
         const vec3 normal = place(pane.placement(faces[0]), (*pane.frames)[3 * faces[0]]).normal;
         // A little from the side, so that N does not point straight at the eye.
@@ -213,7 +215,7 @@ void frame_selection(View& view, const Scene& scene, const Selection& selection,
     }
 }
 
-void frame_object(View& view, const Scene& scene, const std::string& name) {
+void focus_on_object(View& view, const Scene& scene, const std::string& name) {
     const Pane& pane = scene.a.pane;
     Box<double> bounds;
     const auto add = [&](const auto& runs) {
@@ -226,8 +228,8 @@ void frame_object(View& view, const Scene& scene, const std::string& name) {
     add(scene.model->parts);
     if (bounds.empty())
         return;
-    view.focus = pane.layout->in_world(
-        {bounds.center(), std::max(static_cast<float>(bounds.radius()), 1e-5F * pane.layout->sphere.radius)});
+    view.focus = pane.arrangement->in_world(
+        {bounds.center(), std::max(static_cast<float>(bounds.radius()), 1e-5F * pane.arrangement->sphere.radius)});
     view.camera.distance = 1;
 }
 

@@ -30,9 +30,9 @@ inline constexpr float seam_error_scale = 30;
 
 /// Points the cameras at the selection, or at everything if it stands for no place. With `face_it`, the 3D camera also
 /// moves around to where the place can be seen.
-void frame_selection(View& view, const Scene& scene, const Selection& selection, bool face_it);
+void focus_on_selection(View& view, const Scene& scene, const Selection& selection, bool face_it);
 
 /// Points the 3D camera at an object or a part.
-void frame_object(View& view, const Scene& scene, const std::string& name);
+void focus_on_object(View& view, const Scene& scene, const std::string& name);
 
 } // namespace tbn

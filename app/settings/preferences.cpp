@@ -1,8 +1,8 @@
 #include "app/settings/preferences.hpp"
 
-#include "app/folders.hpp"
+#include "app/platform/folders.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/text_file.hpp"
+#include "meshproc/io/read/text_file.hpp"
 
 #include <fcntl.h>
 #include <nlohmann/json.hpp>

@@ -3,7 +3,7 @@
 #include "app/built_ins.hpp"
 #include "app/settings/setting_table.hpp"
 #include "meshproc/io/find_file.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

@@ -4,8 +4,8 @@
 #include "meshproc/error.hpp"
 #include "meshproc/io/files.hpp"
 #include "meshproc/io/image_file.hpp"
-#include "meshproc/io/text.hpp"
-#include "meshproc/io/text_file.hpp"
+#include "meshproc/io/read/text_file.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

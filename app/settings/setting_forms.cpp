@@ -1,7 +1,7 @@
 #include "app/settings/setting_forms.hpp"
 
 #include "meshproc/error.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

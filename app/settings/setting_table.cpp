@@ -2,7 +2,7 @@
 
 #include "app/built_ins.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

@@ -2,9 +2,9 @@
 
 #include "app/document/report.hpp"
 #include "app/picture/selection.hpp"
-#include "app/ui/dialogs.hpp"
-#include "app/ui/widgets.hpp"
-#include "meshproc/io/text.hpp"
+#include "app/ui/dialogs/dialogs.hpp"
+#include "app/ui/widgets/widgets.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 
@@ -21,7 +21,7 @@ bool has_model(const Ui& ui) {
 
 void frame(Ui& ui, const Selection& selection) {
     View view = ui.viewer.settings.view;
-    frame_selection(view, *ui.viewer.scene(), selection, false);
+    focus_on_selection(view, *ui.viewer.scene(), selection, false);
     fly_to(ui, view);
 }
 

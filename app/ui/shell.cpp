@@ -1,10 +1,10 @@
 // The frame around the panels: menus, splitters, the status bar, notices and dialogs.
 
 #include "app/ui/actions.hpp"
-#include "app/ui/dialogs.hpp"
-#include "app/ui/widgets.hpp"
+#include "app/ui/dialogs/dialogs.hpp"
+#include "app/ui/widgets/widgets.hpp"
 #include "app/words.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

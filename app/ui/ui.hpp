@@ -2,7 +2,7 @@
 // The interface's own state, and its parts. Panels read the viewer and edit its settings; they draw no mesh and start
 // no computation.
 
-#include "app/ui/theme.hpp"
+#include "app/ui/widgets/theme.hpp"
 #include "app/viewer/sharing.hpp"
 
 namespace tbn::ui {

@@ -1,12 +1,12 @@
 // Hosts the interface in a GLFW window.
 
 #include "app/ui/window.hpp"
-#include "app/picture/headless.hpp"
+#include "app/platform/headless.hpp"
 #include "app/ui/compat.hpp"
 #include "app/ui/input.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/image_file.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 #include "renderer/gl.hpp"
 
 #include <GLFW/glfw3.h>

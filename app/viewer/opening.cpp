@@ -1,10 +1,10 @@
 // How the viewer opens models, images and saved views, and reloads them.
 
-#include "app/folders.hpp"
+#include "app/platform/folders.hpp"
 #include "app/viewer/viewer.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/image_file.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "app/viewer/sharing.hpp"
 
 #include "app/document/report.hpp"
-#include "app/folders.hpp"
-#include "app/viewer/clipboard.hpp"
+#include "app/platform/clipboard.hpp"
+#include "app/platform/folders.hpp"
 #include "meshproc/io/export.hpp"
 
 namespace tbn {

@@ -14,11 +14,11 @@ Worker::OnError Viewer::show_problem() {
 
 void Viewer::update(const Sheet& sheet, bool moving) {
     inbox.deliver();
-    if (preferences != stored_preferences_ && !moving && !keeper_.busy()) {
+    if (preferences != stored_preferences_ && !moving && !preference_writer_.busy()) {
         // With no writable home folder the window still works, and only forgets.
-        keeper_.enqueue([now = preferences, before = std::exchange(stored_preferences_, preferences)](
-                            const Task&) { save_preferences(now, before); },
-                        [](const std::string&) {});
+        preference_writer_.enqueue([now = preferences, before = std::exchange(stored_preferences_, preferences)](
+                                       const Task&) { save_preferences(now, before); },
+                                   [](const std::string&) {});
     }
     if (!scene_)
         return;

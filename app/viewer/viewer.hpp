@@ -5,10 +5,10 @@
 #include "app/built_ins.hpp"
 #include "app/document/inspection.hpp"
 #include "app/document/request.hpp"
+#include "app/platform/watcher.hpp"
 #include "app/settings/preferences.hpp"
 #include "app/viewer/history.hpp"
 #include "app/viewer/painter.hpp"
-#include "app/viewer/watcher.hpp"
 
 namespace tbn {
 
@@ -53,7 +53,8 @@ public:
     bool is_idle() const;
     /// Whether a file is still to be written.
     bool is_writing() const {
-        return writer_.busy() || keeper_.busy() || !when_settled_.empty() || painter.busy() || !inbox.empty();
+        return writer_.busy() || preference_writer_.busy() || !when_settled_.empty() || painter.busy() ||
+               !inbox.empty();
     }
 
     /// Null until a model is open. It may lag behind `settings`.
@@ -111,7 +112,7 @@ private:
 
     // Last, so that the threads end before all that they use.
     std::optional<Watcher> watcher_;
-    Worker loader_{inbox}, computer_{inbox}, inspector_{inbox}, writer_{inbox}, keeper_{inbox};
+    Worker loader_{inbox}, computer_{inbox}, inspector_{inbox}, writer_{inbox}, preference_writer_{inbox};
 };
 
 } // namespace tbn

@@ -1,4 +1,4 @@
-#include "meshproc/diagnose/families.hpp"
+#include "meshproc/diagnose/checks/checks.hpp"
 
 namespace tbn {
 namespace {

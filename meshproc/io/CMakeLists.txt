@@ -1,12 +1,10 @@
-find_package(FastFloat REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
 find_package(simdjson REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(tinyobjloader REQUIRED IMPORTED_TARGET tinyobjloader)
 
-file(GLOB io_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS *.cpp)
 add_library(meshproc_io STATIC ${io_sources})
 target_link_libraries(meshproc_io
   PUBLIC meshproc_core

@@ -1,7 +1,7 @@
 // check, export and convert, and what all commands share.
 
 #include "app/document/report.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 #include "tests/cli/sandbox.hpp"
 #include "tests/support/shapes.hpp"
 

@@ -1,6 +1,6 @@
 // An export changes the frames and nothing else, or says what else it changed.
 
-#include "meshproc/io/gltf_mesh.hpp"
+#include "meshproc/io/gltf/gltf_mesh.hpp"
 #include "meshproc/io/textures.hpp"
 #include "tests/cli/sandbox.hpp"
 
@@ -171,6 +171,26 @@ TEST_F(Exports, OnlyWhatThisModelLosesIsListed) {
          {"morph targets", "points and lines", "extras", "copyright", "hierarchy", "_WIND", "COLOR_1", "tangents"})
         EXPECT_THAT(said, HasSubstr(lost));
     EXPECT_THAT(said, Not(HasSubstr("animation")));
+}
+
+TEST_F(Exports, NormalMapsThatAreNotDrawnCountToo) {
+    Json document = document_in(source_path("tests/fuzz/seeds/gltf/scene.gltf"));
+    document["images"] = {{{"uri", "coat.png"}}};
+    document["textures"] = {{{"source", 0}}};
+    document["materials"] =
+        Json::parse(R"([{"extensions": {"KHR_materials_clearcoat": {"clearcoatNormalTexture": {"index": 0}}}}])");
+    write("coat.png", plain_png({0.5F, 0.8F, 0.9F, 1}));
+    EXPECT_NE(report_on(write("coat.gltf", document.dump()))["pipeline"]["tangents"], "crytek");
+    ASSERT_RUNS("export", "coat.gltf", "--green", "down", "-o", "coat.glb");
+    EXPECT_NEAR(load_image(load_model("coat.glb").images.at(0)).texel(0, 0).g, 0.2, 0.01);
+}
+
+TEST_F(Exports, ATintOrABumpMapBesideAnotherMapIsKeptOrListed) {
+    write("m.mtl", "newmtl m\nKd 1 0 0\nmap_Kd crate_normal.png\nnorm crate_normal.png\nbump h.png\n");
+    write("m.obj", "mtllib m.mtl\nusemtl m\n" + triangle_obj);
+    EXPECT_THAT(run({"export", "m.obj", "-o", "o.glb"}).err, HasSubstr("the MTL values Kd; the bump map \"h.png\""));
+    ASSERT_RUNS("export", "m.obj", "-o", "o.obj");
+    EXPECT_THAT(read_text("o.mtl"), testing::AllOf(HasSubstr("Kd 1 0 0"), Not(HasSubstr("Kd 1 1 1"))));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 // The table of settings, saved views and preferences.
 
-#include "app/folders.hpp"
+#include "app/platform/folders.hpp"
 #include "app/settings/preferences.hpp"
 #include "meshproc/error.hpp"
 #include "tests/cli/sandbox.hpp"

@@ -1,8 +1,8 @@
 #include "tests/diagnose/assets.hpp"
 
 #include "meshproc/diagnose/convert.hpp"
-#include "meshproc/diagnose/raster.hpp"
-#include "meshproc/diagnose/survey.hpp"
+#include "meshproc/diagnose/evidence/raster.hpp"
+#include "meshproc/diagnose/evidence/survey.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/load.hpp"
 #include "meshproc/io/textures.hpp"

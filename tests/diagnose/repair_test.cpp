@@ -1,8 +1,8 @@
 // Converting a map, and cutting out a spot.
 
-#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/convert.hpp"
-#include "meshproc/diagnose/raster.hpp"
+#include "meshproc/diagnose/evidence/axis_changes.hpp"
+#include "meshproc/diagnose/evidence/raster.hpp"
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"

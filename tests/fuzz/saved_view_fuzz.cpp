@@ -2,7 +2,7 @@
 #include "app/settings/setting_table.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/image_file.hpp"
-#include "meshproc/io/text.hpp"
+#include "meshproc/text.hpp"
 
 #include <cstdio>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "meshproc/io/text.hpp"
 #include "meshproc/model.hpp"
+#include "meshproc/text.hpp"
 
 #include <set>
 

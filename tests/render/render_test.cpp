@@ -1,9 +1,9 @@
 // Pictures from real GL, with assertions on pixels that have a meaning.
 
-#include "app/picture/headless.hpp"
 #include "app/picture/legends.hpp"
 #include "app/picture/picture.hpp"
 #include "app/picture/selection.hpp"
+#include "app/platform/headless.hpp"
 #include "app/settings/setting_table.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "renderer/smoothing.hpp"
@@ -67,7 +67,7 @@ protected:
         /// The pixel that shows a place in the world.
         vec4 at(vec3 place, std::size_t cell = 0) const {
             const Cell shown = arrange_cells(scene, settings, settings.size)[cell];
-            const ivec2 pixel = shown.frame.at + ivec2(shown.lens().pixel_of(place).value());
+            const ivec2 pixel = shown.area.at + ivec2(shown.projection().pixel_of(place).value());
             return image.texel(pixel.x, pixel.y);
         }
     };
@@ -82,7 +82,7 @@ protected:
     Shot shoot(const Shared<Model>& model, const std::string& words) { return shoot(model, settings_from(words)); }
 
     const Shared<Model> strip_ = as_model(mirrored_strip());
-    const Bounds strip_box_ = make_layout(strip_->mesh, placements_of(strip_->mesh), {}).bounds;
+    const Bounds strip_box_ = arrange_objects(strip_->mesh, placements_of(strip_->mesh), {}).bounds;
     const vec3 left_ = glm::mix(strip_box_.min, strip_box_.max, vec3(0.25F, 0.4F, 0));
     const vec3 right_ = glm::mix(strip_box_.min, strip_box_.max, vec3(0.75F, 0.4F, 0));
     std::shared_ptr<void> context_ = make_headless_context();
@@ -170,14 +170,15 @@ TEST_F(Render, ShaderRulesAndFaultsAgreeWithTheCpuUnderAnyPlacement) {
             settings.moves[cube->mesh.objects[0].name] = move;
             const Shot shot = shoot(cube, settings);
             const Pane& pane = shot.scene.a.pane;
-            const Lens lens = make_lens(settings.view, *pane.layout, settings.size);
+            const Projection projection = make_projection(settings.view, *pane.arrangement, settings.size);
             std::vector<float> angles;
             for (int y = 0; y < settings.size.y; y += 5)
                 for (int x = 0; x < settings.size.x; x += 5)
-                    if (const auto hit = shot.scene.rays->cast(lens.ray_through(vec2(x, y) + 0.5F),
-                                                               pane.layout->placements, [](Index) { return true; })) {
+                    if (const auto hit =
+                            shot.scene.rays->cast(projection.ray_through(vec2(x, y) + 0.5F),
+                                                  pane.arrangement->placements, [](Index) { return true; })) {
                         const ShadedFace face =
-                            shaded_face(*pane.mesh, *pane.frames, hit->face, pane.layout->placements[0]);
+                            shaded_face(*pane.mesh, *pane.frames, hit->face, pane.arrangement->placements[0]);
                         angles.push_back(
                             degrees_between(vector_at(shot.image, x, y),
                                             shaded_normal(face, hit->weights, (*pane.normal_maps)[0], pane.decoding)));
@@ -281,7 +282,7 @@ TEST_F(Render, HiddenAndMovedObjectsAreDrawnAndPickedWhereTheyAre) {
     const Shared<Model> teapot = sample("teapot.ase");
     const auto object_at = [&](const Shot& shot, vec3 place) {
         const Cell cell = arrange_cells(shot.scene, shot.settings, shot.settings.size)[0];
-        const Selection picked = pick(shot.scene, cell, cell.lens().pixel_of(place).value(), 0);
+        const Selection picked = pick(shot.scene, cell, cell.projection().pixel_of(place).value(), 0);
         EXPECT_EQ(shot.at(place).a, picked.is_element() ? 1 : 0);
         return picked.is_element() ? teapot->mesh.objects[object_of_face(teapot->mesh, face_of(picked.corner))].name
                                    : "";

@@ -1,7 +1,7 @@
 // Opening, dropping, cancelling, saving and reloading.
 
-#include "app/folders.hpp"
-#include "app/ui/dialogs.hpp"
+#include "app/platform/folders.hpp"
+#include "app/ui/dialogs/dialogs.hpp"
 #include "tests/ui/robot.hpp"
 
 namespace tbn::test {

@@ -1,6 +1,6 @@
 #include "tests/ui/robot.hpp"
 
-#include "app/picture/headless.hpp"
+#include "app/platform/headless.hpp"
 #include "app/ui/compat.hpp"
 
 namespace tbn::test {

@@ -1,6 +1,6 @@
 // Live reload's watcher, on real files.
 
-#include "app/viewer/watcher.hpp"
+#include "app/platform/watcher.hpp"
 #include "tests/support/files.hpp"
 
 #include <fstream>

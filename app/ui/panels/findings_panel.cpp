@@ -1,0 +1,176 @@
+// The findings and the seam meter.
+
+#include "app/document/report.hpp"
+#include "app/picture/selection.hpp"
+#include "app/ui/dialogs/dialogs.hpp"
+#include "app/ui/widgets/setting_widgets.hpp"
+#include "app/ui/widgets/widgets.hpp"
+#include "app/words.hpp"
+
+#include <fmt/format.h>
+
+namespace tbn::ui {
+namespace {
+
+using Cure = std::vector<std::pair<std::string, std::string>>;
+
+Pipeline cured(const Pipeline& pipeline, const Cure& cure) {
+    Assignments assignments;
+    for (const auto& [name, value] : cure)
+        assignments[name] = {value};
+    return with_assignments({.a = pipeline}, assignments).a;
+}
+
+std::string cure_text(const Cure& cure) {
+    std::vector<std::string> changes;
+    for (const auto& [name, value] : cure)
+        changes.push_back(fmt::format("{} {}", name, value));
+    return fmt::to_string(fmt::join(changes, ", "));
+}
+
+void show_beside(Settings& settings, const Cure& cure) {
+    settings.b = cured(settings.a, cure);
+    settings.compare = Compare::side;
+}
+
+void select_finding(Ui& ui, const Scene& scene, const Finding& finding) {
+    Settings& settings = ui.viewer.settings;
+    settings.selection = {.kind = Selection::Kind::finding, .finding = finding.id};
+    if (finding.faces.empty())
+        return;
+    View view = settings.view;
+    focus_on_selection(view, scene, settings.selection, true);
+    fly_to(ui, view);
+}
+
+void finding_buttons(Ui& ui, const Finding& finding) {
+    Settings& settings = ui.viewer.settings;
+    if (!finding.cure.empty()) {
+        if (button(ui, "before-after", "Before and after",
+                   fmt::format("Shows it as it is, beside how it looks with {}.", cure_text(finding.cure)), true)) {
+            show_beside(settings, finding.cure);
+            if (finding.blame == Blame::texture) // These would cover the very seams that are to be compared.
+                settings.view.overlays = {};
+        }
+        // A fault that undoes the map's own shows the cure, but no engine has such a switch.
+        const bool can_apply = cured(settings.a, finding.cure).fault == settings.a.fault;
+        if (can_apply)
+            same_line_if_fits("Apply");
+        if (can_apply && button(ui, "apply-cure", "Apply",
+                                fmt::format("Sets {} in pipeline A. No file changes.", cure_text(finding.cure)))) {
+            settings.a = cured(settings.a, finding.cure);
+            settings.b.reset();
+            settings.compare = Compare::off;
+            settings.selection = {};
+        }
+        if (finding.blame == Blame::texture) {
+            same_line_if_fits("Repair the map…");
+            if (button(ui, "repair-map", "Repair the map…",
+                       "Writes a new map that is right under the present settings.")) {
+                settings.convert_map = finding.map;
+                repair_map(ui, cured(settings.a, finding.cure));
+            }
+        }
+    }
+    if (ui.viewer.scene()->diagnosis->is_in_object_space(finding.map) &&
+        button(ui, "convert-map", "Convert the map…", "Writes a tangent-space map from it.", true)) {
+        settings.convert_map = finding.map;
+        settings.object_space = true;
+        convert_dialog(ui);
+    }
+    if (finding.faces.empty())
+        return;
+    if (!finding.cure.empty())
+        same_line_if_fits("Export this spot…");
+    if (button(ui, "export-spot", "Export this spot…",
+               "Writes only the faces and texels around it as a small GLB, for when you cannot share the asset."))
+        export_spot(ui, finding.id);
+}
+
+void offer_maps(Ui& ui, const Scene& scene) {
+    const auto is_file = [](const Texture& map) { return map.image && map.origin == Texture::Origin::file; };
+    if (ui.viewer.suggested_maps().empty() || std::ranges::any_of(*scene.a.pane.normal_maps, is_file))
+        return;
+    text(ui, "Is one of these its normal map?", colors::accent);
+    const std::vector<std::filesystem::path>& maps = ui.viewer.suggested_maps();
+    for (std::size_t i = 0; i < std::min<std::size_t>(maps.size(), 3); ++i)
+        if (row(ui, fmt::format("suggestion:{}", i), {maps[i].filename().string(), "use", colors::accent},
+                "Binds this image as the normal map of all materials."))
+            assign(ui, find_setting("normal-map"), maps[i].string());
+}
+
+void draw_finding_list(Ui& ui, const Scene& scene) {
+    const Selection selection = ui.viewer.settings.selection;
+    const std::vector<Finding>& findings = scene.diagnosis->findings;
+    if (is_clean(*scene.diagnosis)) {
+        paragraph(ui, all_clear(*scene.diagnosis));
+        if (button(ui, "show-faults", "Which looks like my engine?",
+                   "Shows the model under each classic shader mistake."))
+            ui.viewer.settings.compare = Compare::faults;
+    }
+    offer_maps(ui, scene);
+    const Finding* unfolded = selected_finding(scene, selection);
+    if (unfolded == nullptr && !selection.is_element() && !is_clean(*scene.diagnosis))
+        unfolded = findings.data();
+    for (const Finding& finding : findings) {
+        const std::string detail = finding.count > 1
+                                       ? fmt::format("{} ×{}", name_of(finding.severity), with_commas(finding.count))
+                                       : std::string(name_of(finding.severity));
+        if (row(ui, "finding=" + finding.id,
+                {finding.id, detail, palette::of(finding.severity), &finding == selected_finding(scene, selection)},
+                finding.faces.empty() ? "Click to read it." : "Click to fly to the place and mark it."))
+            select_finding(ui, scene, finding);
+        if (&finding != unfolded)
+            continue;
+        paragraph(ui, finding.message);
+        paragraph(ui, fmt::format("To blame: the {}. {}", name_of(finding.blame), finding.fix), colors::quiet);
+        finding_buttons(ui, finding);
+        ImGui::Spacing();
+    }
+}
+
+void draw_seam_meter(Ui& ui, const Diagnosis& diagnosis) {
+    Settings& settings = ui.viewer.settings;
+    bool colored = settings.view.overlays.has(Overlay::seam_error);
+    if (checkbox(ui, "seam-error", "Colour seams by their error", colored,
+                 "Colours each UV seam by the angle between the shaded normals on its two sides."))
+        settings.view.overlays.set(Overlay::seam_error, colored);
+    constexpr std::size_t most_maps = 32;
+    for (std::size_t number = 0; number < std::min(diagnosis.maps.size(), most_maps); ++number) {
+        const MapVerdict& map = diagnosis.maps[number];
+        bold_text(ui, map.file);
+        paragraph(ui, map.summary);
+        for (const Candidate& candidate : map.candidates)
+            if (row(ui, fmt::format("candidate:{}:{}", number, candidate.label),
+                    {.words = candidate.label,
+                     .detail = fmt::format("{:.2f}°", candidate.error),
+                     .dot = palette::ramp(candidate.error / seam_error_scale),
+                     .dim = candidate.ruled_out},
+                    candidate.label + ": the mean break across the seams when the map is read this way. Dim rows are "
+                                      "ruled out. Click to see it as B."))
+                show_beside(settings, candidate.settings);
+    }
+    if (diagnosis.maps.size() > most_maps)
+        paragraph(ui, fmt::format("The check command lists {} more.", diagnosis.maps.size() - most_maps),
+                  colors::quiet);
+}
+
+} // namespace
+
+void draw_findings(Ui& ui) {
+    const Shared<Scene> scene = ui.viewer.scene();
+    const Shared<Diagnosis>& diagnosis = scene->diagnosis;
+    if (section(ui, "Findings", true, "What is wrong under pipeline A, each cause ahead of its symptoms.",
+                diagnosis ? with_commas(diagnosis->findings.size()) : "")) {
+        if (diagnosis)
+            draw_finding_list(ui, *scene);
+        else
+            paragraph(ui, ui.viewer.is_updating() ? "Looking for faults…" : "Not computed. File > Reload starts again.",
+                      colors::quiet);
+    }
+    if (diagnosis && !diagnosis->maps.empty() &&
+        section(ui, "Seam meter", false, "Which way of reading the normal map closes its seams best."))
+        draw_seam_meter(ui, *diagnosis);
+}
+
+} // namespace tbn::ui

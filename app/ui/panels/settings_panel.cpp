@@ -1,0 +1,172 @@
+// The left panel and the toolbar.
+
+#include "app/ui/widgets/setting_widgets.hpp"
+#include "app/ui/widgets/widgets.hpp"
+#include "app/words.hpp"
+
+#include <fmt/format.h>
+
+namespace tbn::ui {
+namespace {
+
+/// What the ledger charges to a rule. The GPU needs two vertices at a UV seam whatever the rule, so that has none.
+std::optional<Split> ledger_row_of(std::string_view rule) {
+    const auto& rows = names_of(Split{});
+    const auto found = std::ranges::find(rows, rule == "fans" ? "fan" : rule);
+    return found == rows.end() ? std::nullopt : std::optional(static_cast<Split>(found - rows.begin()));
+}
+
+std::string signed_count(std::ptrdiff_t count) {
+    return (count < 0 ? "−" : "+") + with_commas(static_cast<std::size_t>(std::abs(count)));
+}
+
+void rule_switch(Ui& ui, const Setting& setting, std::size_t number, const Variant* variant, const RuleCosts& costs,
+                 Preset preset) {
+    const SplitRule& rule = split_rules()[number];
+    const bool by_preset = rule.in_force({.tangents = preset_options(preset)});
+    const std::string value = value_of(ui, setting);
+    bool on = value == "preset" ? by_preset : value == "on";
+    const bool is_moot = preset == Preset::file && rule.override != &Pipeline::split_smoothing;
+    std::string help = is_moot
+                           ? "The file's own tangents follow no rule of ours. Choose another preset to try this one."
+                           : setting.help;
+    const bool is_counted = variant != nullptr && number < costs.size() && !is_moot;
+    if (is_counted)
+        help += fmt::format("\nSwitching it {} changes the vertex count by {}.", on ? "off" : "on",
+                            signed_count(on ? -costs[number] : costs[number]));
+    ImGui::BeginDisabled(is_moot);
+    if (checkbox(ui, setting.name, setting.label.c_str(), on, help))
+        assign(ui, setting, on == by_preset ? "preset" : on ? "on" : "off");
+    ImGui::EndDisabled();
+    if (!is_counted)
+        return;
+    const std::optional<Split> charged = rule.in_force(variant->recipe) ? ledger_row_of(rule.name) : std::nullopt;
+    text_at_right(ui,
+                  signed_count(charged
+                                   ? static_cast<std::ptrdiff_t>(variant->ledger[static_cast<std::size_t>(*charged)])
+                                   : costs[number]),
+                  on ? colors::accent : colors::quiet);
+    annotate(ui, setting.name + ":count",
+             on ? "The vertices that this rule adds." : "The vertices that this rule would add.");
+}
+
+void pipeline_tabs(Ui& ui) {
+    const float width = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+    if (button(ui, "pipeline-a", "A", "The pipeline that is shown, checked and exported.", !ui.edits_b, width))
+        ui.edits_b = false;
+    ImGui::SameLine();
+    if (button(ui, "pipeline-b", "B", "The pipeline to compare it with.", ui.edits_b, width)) {
+        ui.edits_b = true;
+        if (!compares_with_b(ui.viewer.settings.compare))
+            ui.viewer.settings.compare = Compare::side;
+    }
+}
+
+void draw_pipeline(Ui& ui) {
+    const Shared<Scene> scene = ui.viewer.scene();
+    ui.edits_b &= compares_with_b(ui.viewer.settings.compare);
+    pipeline_tabs(ui);
+    const Group group = ui.edits_b ? Group::pipeline_b : Group::pipeline;
+    const std::string prefix = ui.edits_b ? "b-" : "";
+    const Variant* variant = !ui.edits_b ? &scene->a : scene->b ? &*scene->b : nullptr;
+    const Preset asked = form::choice<Preset>().parse(value_of(ui, find_setting(prefix + "tangents")));
+    const Preset preset = asked == Preset::automatic && variant != nullptr ? variant->recipe.preset : asked;
+    const auto rules = split_rules();
+    if (ui.edits_b && ui.viewer.settings.b &&
+        button(ui, "b-reset", "Reset B", "B follows A again, with another preset.", false, -1))
+        ui.viewer.settings.b.reset();
+    for (const Setting& setting : setting_table()) {
+        if (setting.group != group)
+            continue;
+        const std::string name = setting.name.substr(prefix.size());
+        if (name == "weighting" &&
+            !section(ui, "Weighting and normals", false, "The finer points of the same pipeline."))
+            break;
+        const auto rule =
+            std::ranges::find_if(rules, [&](const SplitRule& r) { return name == "split-" + std::string(r.name); });
+        if (rule != rules.end()) {
+            rule_switch(ui, setting, static_cast<std::size_t>(rule - rules.begin()), variant,
+                        ui.edits_b ? scene->b_costs : scene->a_costs, preset);
+            continue;
+        }
+        setting_widget(ui, setting.name);
+        if (name == "tangents" && asked == Preset::automatic && variant != nullptr)
+            paragraph(ui, fmt::format("{}: {}.", name_of(preset), variant->recipe.reason), colors::quiet);
+    }
+}
+
+void bone_list(Ui& ui, const Model& model) {
+    std::string& bone = ui.viewer.settings.view.bone;
+    clipped_text(ui, model.armature.empty() ? "Bones" : "Bones of " + model.armature, ImGui::GetContentRegionAvail().x,
+                 colors::quiet);
+    annotate(ui, "bone", find_setting("bone").help);
+    const auto count = static_cast<int>(model.bones.size()) + 1;
+    ImGui::BeginChild("bones", {0, static_cast<float>(std::min(count, 7)) * ImGui::GetTextLineHeightWithSpacing()});
+    ImGuiListClipper clipper;
+    for (clipper.Begin(count); clipper.Step();)
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+            const auto number = static_cast<Index>(i - 1);
+            const std::string name = i == 0 ? "" : model.bones[number].name;
+            if (row(ui, "bone=" + name,
+                    {i == 0 ? "All bones" : name, "", i == 0 ? colors::quiet : palette::category(number), bone == name},
+                    "Shows how much this moves each vertex.")) {
+                bone = name;
+                ui.viewer.settings.view.mode = Mode::weights;
+            }
+        }
+    ImGui::EndChild();
+}
+
+} // namespace
+
+void draw_settings(Ui& ui) {
+    const Shared<Model> model = ui.viewer.scene()->model;
+    if (section(ui, "Pipeline", true, "Everything that decides a shaded normal."))
+        draw_pipeline(ui);
+    if (section(ui, "Shading", true, "What the surface shows.")) {
+        group_widgets(ui, Group::shading, {"mode", "uv-pane", "bone"});
+        if (!model->bones.empty())
+            bone_list(ui, *model);
+    }
+    if (section(ui, "Overlays", false, "What is drawn over the surface."))
+        group_widgets(ui, Group::overlays);
+    if (section(ui, "Comparison", false, "How A and B are set against each other."))
+        group_widgets(ui, Group::compare, {"compare"});
+    if (section(ui, "Thickness", false, "How far it is through the model, and the glow of its thin parts.")) {
+        if (button(ui, "backlight", "Show the glow", "Sets the sss mode, with the light behind the model.")) {
+            ui.viewer.settings.view.mode = Mode::sss;
+            ui.viewer.settings.view.light = {165, 10};
+        }
+        group_widgets(ui, Group::thickness);
+    }
+    if (section(ui, "Camera and light", false, "Drag to orbit, and Ctrl-drag to move the light.")) {
+        group_widgets(ui, Group::camera);
+        group_widgets(ui, Group::input);
+    }
+}
+
+void draw_toolbar(Ui& ui) {
+    Settings& settings = ui.viewer.settings;
+    choice_menu(ui, find_setting("mode"), 128 * ui.scale());
+    constexpr std::array<std::tuple<Overlay, const char*, const char*>, 5> overlays{
+        {{Overlay::axes, "Axes",
+          "T in red, B in green and N in blue, once for each frame. Split frames stand apart, on white tethers."},
+         {Overlay::seams, "Seams",
+          "Every edge across which the normal, the UV or the frame breaks, coloured by the reason."},
+         {Overlay::charts, "Charts", "A tint, border and number for each UV chart. Mirrored ones are hatched."},
+         {Overlay::wire, "Wire", "The edges of the polygons."},
+         {Overlay::findings, "Findings", "Marks the faces that the findings name."}}};
+    for (const auto& [overlay, label, help] : overlays) {
+        same_line_if_fits(label);
+        if (button(ui, name_of(overlay), label, help, settings.view.overlays.has(overlay)))
+            settings.view.overlays.set(overlay, !settings.view.overlays.has(overlay));
+    }
+    same_line_if_fits("UV pane");
+    if (button(ui, "uv-pane", "UV pane", find_setting("uv-pane").help, settings.uv_pane))
+        settings.uv_pane = !settings.uv_pane;
+    const float width = 136 * ui.scale();
+    same_line_if_fits("", width - 2 * ImGui::GetStyle().FramePadding.x);
+    choice_menu(ui, find_setting("compare"), width, fmt::format("Compare: {}", name_of(settings.compare)));
+}
+
+} // namespace tbn::ui

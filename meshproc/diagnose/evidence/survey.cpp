@@ -1,0 +1,156 @@
+#include "meshproc/diagnose/evidence/survey.hpp"
+
+#include "meshproc/mesh/stars.hpp"
+
+#include <unordered_map>
+
+namespace tbn {
+namespace {
+
+// A face's height over its longest edge.
+constexpr double degenerate_aspect = 1e-6;
+constexpr double sliver_aspect = 1e-3;
+
+constexpr float normal_noise = 5e-4F;  // Radians. Four printed decimals give a third of it.
+constexpr float uv_noise = 1e-5F;      // A twenty-fifth of a texel at 4096.
+constexpr float smooth_chord = 0.035F; // Between unit normals 2 degrees apart.
+
+template <class Vector>
+auto squared(const Vector& v) {
+    return dot(v, v);
+}
+
+FaceKind mapping_kind(const Mesh& mesh, Index face, bool thin) {
+    if (!mesh.uvs.has(3 * face))
+        return FaceKind::no_uvs;
+    const auto [a, b, c] = on_face(mesh.uvs, face);
+    const double longest = std::max({squared(b - a), squared(c - b), squared(a - c)});
+    const double reach = std::max({squared(a), squared(b), squared(c)});
+    const double determinant = uv_determinant(mesh, face);
+    constexpr double rounding = std::numeric_limits<float>::epsilon();
+    if (determinant * determinant <= rounding * rounding * reach * longest)
+        return thin && longest > 0 ? FaceKind::sliver : FaceKind::collapsed_uvs;
+    if (thin && determinant * determinant < double{uv_noise} * uv_noise * longest / 100)
+        return FaceKind::sliver;
+    return determinant > 0 ? FaceKind::plain : FaceKind::mirrored;
+}
+
+template <class T>
+float gap(const Attribute<T>& attribute, Index a, Index b) {
+    if (attribute.empty() || attribute.index[a] == attribute.index[b])
+        return 0;
+    return attribute.has(a) && attribute.has(b) ? glm::distance(attribute[a], attribute[b]) : 1;
+}
+
+/// An unwrap may turn a squashed triangle over by accident. The two sides of a real mirror are alike in size.
+bool is_fold(const Mesh& mesh, Index face, Index neighbour) {
+    const float ratio = std::abs(uv_determinant(mesh, face) / uv_determinant(mesh, neighbour));
+    return ratio > 8 || ratio < 1.0F / 8;
+}
+
+void file_edge(const Survey& survey, Index corner, Index opposite, EdgeLists& lists) {
+    const FaceState here = survey.faces[face_of(corner)];
+    const FaceState there = survey.faces[face_of(opposite)];
+    float uv_gap = 0, normal_gap = 0;
+    bool noisy = false;
+    for (const auto& [a, b] : {std::pair(corner, next_corner(opposite)), std::pair(next_corner(corner), opposite)}) {
+        const float uv = gap(survey.mesh.uvs, a, b);
+        const float normal = gap(survey.normals, a, b);
+        noisy |= uv + normal > 0 && uv <= uv_noise && normal <= normal_noise;
+        uv_gap = std::max(uv_gap, uv);
+        normal_gap = std::max(normal_gap, normal);
+    }
+    if (noisy && here.kind != FaceKind::degenerate && there.kind != FaceKind::degenerate)
+        lists.near_duplicates.push_back(corner);
+    if (!here.mapped() || !there.mapped())
+        return;
+    if (here.kind != there.kind && !is_fold(survey.mesh, face_of(corner), face_of(opposite)))
+        lists.mirrors.push_back(corner);
+    if (uv_gap > uv_noise)
+        (normal_gap > smooth_chord ? lists.hard_seams : lists.smooth_seams).push_back(corner);
+    else if (normal_gap > smooth_chord && here.kind == there.kind)
+        lists.hard_in_chart.push_back(corner);
+}
+
+EdgeLists list_edges(const Survey& survey) {
+    const auto list_block = [&](Index begin, Index end) {
+        EdgeLists lists;
+        for (Index corner = begin; corner < end; ++corner) {
+            const Index opposite = survey.opposite[corner];
+            if (opposite < corner)
+                file_edge(survey, corner, opposite, lists);
+            else if (opposite == no_index && survey.faces[face_of(corner)].kind != FaceKind::degenerate)
+                lists.borders.push_back(corner);
+        }
+        return lists;
+    };
+    EdgeLists all;
+    for (const EdgeLists& block : map_blocks(survey.mesh.corner_count(), survey.task, list_block, 4 * default_block))
+        for (const auto list : {&EdgeLists::borders, &EdgeLists::smooth_seams, &EdgeLists::hard_seams,
+                                &EdgeLists::hard_in_chart, &EdgeLists::mirrors, &EdgeLists::near_duplicates})
+            (all.*list).insert((all.*list).end(), (block.*list).begin(), (block.*list).end());
+    return all;
+}
+
+} // namespace
+
+FaceState state_of(const Mesh& mesh, const Attribute<vec3>& normals, Index face) {
+    const auto [a, b, c] = on_face(mesh.positions, face);
+    const dvec3 edge1 = dvec3(b) - dvec3(a);
+    const dvec3 edge2 = dvec3(c) - dvec3(a);
+    const dvec3 along = cross(edge1, edge2);
+    const double longest = std::max({squared(edge1), squared(edge2), squared(edge2 - edge1)});
+    const double area = std::sqrt(squared(along));
+    if (area <= degenerate_aspect * longest)
+        return {FaceKind::degenerate, false};
+    const bool thin = area < sliver_aspect * longest;
+    const auto [n0, n1, n2] = on_face(normals, face);
+    const double facing = std::min({dot(along, dvec3(n0)), dot(along, dvec3(n1)), dot(along, dvec3(n2))});
+    return {mapping_kind(mesh, face, thin), !thin && facing < -0.02 * area};
+}
+
+Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its_maps, const Task& its_task)
+    : mesh_(analyzer.mesh(its_recipe.diagonal)), topology_(analyzer.topology(its_recipe.diagonal, its_task)),
+      edges_(analyzer.edges(its_recipe.diagonal, its_task)), normals_(analyzer.normals(its_recipe, its_task)),
+      frames_(analyzer.frames(its_recipe, its_task)), model(*analyzer.model()), recipe(its_recipe), maps(its_maps),
+      task(its_task), faces(mesh.face_count()), map_of_material(analyzer.model()->materials.size(), no_index) {
+    for_each_index(mesh.face_count(), task, [&](Index face) { faces[face] = state_of(mesh, normals, face); });
+    edges = list_edges(*this);
+
+    std::unordered_map<const void*, Index> known;
+    for (Index material = 0; material < std::min(count_of(maps), count_of(map_of_material)); ++material) {
+        const Texture& map = maps[material];
+        if (map.identity() == nullptr || map.origin != Texture::Origin::file)
+            continue;
+        const auto [found, is_new] = known.try_emplace(map.identity(), count_of(baked_maps));
+        if (is_new)
+            baked_maps.push_back(&map);
+        map_of_material[material] = found->second;
+    }
+}
+
+std::vector<Index> edge_ends(std::span<const Index> edges) {
+    std::vector<Index> corners;
+    for (const Index corner : edges)
+        corners.insert(corners.end(), {corner, next_corner(corner)});
+    return corners;
+}
+
+std::vector<Index> spread_sample(Index count, Index most) {
+    std::vector<Index> chosen(std::min(count, most));
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+        const std::size_t begin = i * count / chosen.size();
+        const std::size_t end = (i + 1) * count / chosen.size();
+        chosen[i] = static_cast<Index>(begin + (i * 0x9E3779B97F4A7C15 >> 32) % (end - begin));
+    }
+    return chosen;
+}
+
+std::vector<Index> spread_sample(std::span<const Index> items, Index most) {
+    std::vector<Index> chosen = spread_sample(count_of(items), most);
+    for (Index& item : chosen)
+        item = items[item];
+    return chosen;
+}
+
+} // namespace tbn

@@ -1,0 +1,209 @@
+#include "meshproc/diagnose/convert.hpp"
+
+#include "meshproc/diagnose/evidence/axis_changes.hpp"
+#include "meshproc/diagnose/evidence/channels.hpp"
+#include "meshproc/diagnose/evidence/raster.hpp"
+#include "meshproc/diagnose/evidence/survey.hpp"
+
+#include <atomic>
+
+namespace tbn {
+namespace {
+
+constexpr float conflict_cosine = 0.99939F; // 2 degrees: well above the rounding of 8 bits.
+
+/// The basis at a UV of a face of `layout`, which is `shaded`'s own mesh or that mesh with its quads cut another way.
+mat3 basis_at(const ShadedMesh& shaded, const Mesh& layout, Index face, dvec2 uv) {
+    const Mesh& mesh = shaded.mesh;
+    vec3 weights = weights_at(uv_triangle(mesh.uvs, face), uv);
+    if (&mesh != &layout && on_face(mesh.positions, face) != on_face(layout.positions, face)) {
+        const Index other = other_half_of_quad(mesh, face);
+        const vec3 there = weights_at(uv_triangle(mesh.uvs, other), uv);
+        if (std::min({there.x, there.y, there.z}) > std::min({weights.x, weights.y, weights.z})) {
+            face = other;
+            weights = there;
+        }
+    }
+    const ShadedFace corners{on_face(mesh.positions, face), on_face(mesh.uvs, face), on_face(shaded.frames, face)};
+    return shading_basis(corners, weights, shaded.decoding);
+}
+
+/// The unit vector that `basis` turns into the direction of `normal`. Frames are not orthonormal, so a transpose will
+/// not do; cofactors are the inverse but for its scale, and stay finite where the basis is singular.
+vec3 solve(const mat3& basis, vec3 normal) {
+    const vec3 across = cross(basis[0], basis[1]);
+    const vec3 scaled(dot(cross(basis[1], basis[2]), normal), dot(cross(basis[2], basis[0]), normal),
+                      dot(across, normal));
+    const vec3 texel = unit_or_zero(dot(across, basis[2]) < 0 ? -scaled : scaled);
+    return texel != vec3(0) ? texel : vec3(0, 0, 1);
+}
+
+void pad_charts(Image& image, Array<std::uint8_t>& covered, const TexelLayout& layout, int padding, const Task& task) {
+    const auto width = static_cast<Index>(image.width);
+    grow_texels(covered, layout, padding, task, [&](Index texel, std::span<const Index> neighbours) {
+        vec4 sum(0);
+        for (const Index neighbour : neighbours)
+            sum += image.texel(int(neighbour % width), int(neighbour / width));
+        image.set_texel(int(texel % width), int(texel / width), sum / float(neighbours.size()));
+    });
+}
+
+void for_each_texel(const Image& image, const Task& task, const auto& visit) {
+    const auto visit_row = [&](Index y) {
+        for (ivec2 at(0, y); at.x < image.width; ++at.x)
+            visit(at);
+    };
+    for_each_index(Index(image.height), task, visit_row, 32);
+}
+
+/// For a texel whose basis stays. A change of green alone leaves the other channels as they are.
+vec4 reencoded(vec4 color, const Decoding& from, const Decoding& to) {
+    if (from.fault != Fault::none || to.fault != Fault::none || (from.blue == Blue::rebuild && to.blue == Blue::read))
+        return {encode_texel(decode_texel(color, from), to), color.w};
+    return {color.x, from.green == to.green ? color.y : 1 - color.y, color.z, color.w};
+}
+
+/// The layout's faces that `conflicts(face, texel, uv)` at some of a few texels, those with the most first.
+std::vector<TexelLayout::Face> faces_in_conflict(const TexelLayout& layout, const Task& task,
+                                                 const TexelVisit& conflicts) {
+    constexpr Index probes = 16;
+    std::vector<Index> counts(layout.faces.size());
+    for_each_index(count_of(counts), task, [&](Index i) {
+        const auto& [face, wrap_u, wrap_v] = layout.faces[i];
+        for (Index probe = 0; probe < probes; ++probe) {
+            const vec2 uv = interpolate(on_face(layout.uvs, face), spread_weights(probe));
+            const dvec2 middle = glm::floor(dvec2(uv) * dvec2(layout.size)) + 0.5;
+            counts[i] +=
+                conflicts(face, texel_at(uv, layout.size, wrap_u, wrap_v), middle / dvec2(layout.size)) ? 1 : 0;
+        }
+    });
+    std::vector<TexelLayout::Face> faces;
+    for (Index count = probes; count > 0; --count)
+        for (std::size_t i = 0; i < counts.size(); ++i)
+            if (counts[i] == count)
+                faces.push_back(layout.faces[i]);
+    return faces;
+}
+
+bool have_one_basis(const ShadedMesh& a, const ShadedMesh& b) {
+    const auto signs = [](Fault fault) {
+        return fault == Fault::ignore_sign || fault == Fault::sign_twice ? fault : Fault::none;
+    };
+    return a.mesh.positions.index == b.mesh.positions.index && a.decoding.rule == b.decoding.rule &&
+           signs(a.decoding.fault) == signs(b.decoding.fault) && a.frames == b.frames;
+}
+
+} // namespace
+
+ObjectAxes fit_object_axes(const Image& source, const ShadedMesh& shaded, const mat3& expected) {
+    struct Probe {
+        vec3 in_map, on_mesh;
+        double area;
+    };
+    const Mesh& mesh = shaded.mesh;
+    std::vector<Index> faces;
+    for (Index face = 0; face < mesh.face_count(); ++face)
+        if (shaded.normal_maps[mesh.materials[face]].image.get() == &source && uv_determinant(mesh, face) != 0)
+            faces.push_back(face);
+    faces = spread_sample(faces, 2000);
+    std::vector<Probe> probes;
+    double area = 0;
+    for (Index i = 0; i < 2000 && !faces.empty(); ++i) {
+        const Index face = faces[i % faces.size()];
+        const ShadedFace corners = shaded_face(mesh, shaded.frames, face);
+        const vec3 weights = spread_weights(i);
+        probes.push_back({decode_texel(sample(source, interpolate(corners.uvs, weights)), {}),
+                          shaded_normal(corners, weights, {}, {}), glm::length(face_cross(mesh, face))});
+        area += probes.back().area;
+    }
+    const auto fit = [&](const mat3& change) {
+        double sum = 0;
+        for (const Probe& probe : probes)
+            sum += probe.area * degrees_between(change * probe.in_map, probe.on_mesh);
+        return ObjectAxes{change, area > 0 ? static_cast<float>(sum / area) : 0};
+    };
+    ObjectAxes best = fit(expected);
+    for (const mat3& change : axis_changes())
+        if (const ObjectAxes other = fit(change); other.degrees < best.degrees)
+            best = other;
+    // A flat mesh leaves some axes free, so the usual ones win a tie.
+    for (const mat3& usual : {expected, z_up_to_y_up, mat3(1)})
+        if (const ObjectAxes likely = fit(usual); likely.degrees < 1.2F * best.degrees + 1)
+            return likely;
+    return best;
+}
+
+Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const ShadedMesh& to,
+                              const ConvertOptions& options, const Task& task) {
+    const Mesh& mesh = to.mesh;
+    const auto is_source = [&](const Texture& map) { return map.image.get() == &source; };
+    const auto bound = std::ranges::find_if(from.normal_maps, is_source);
+    const Decoding reading = bound != from.normal_maps.end() ? decoding_of(*bound, from.decoding) : from.decoding;
+    Conversion result{make_image(source.width, source.height, options.bits)};
+    Image& image = result.image;
+    const auto keep_vector = [&](ivec2 at) {
+        image.set_texel(at.x, at.y,
+                        options.from_object_space ? reencoded({0.5F, 0.5F, 1, 1}, {}, to.decoding)
+                                                  : reencoded(source.texel(at.x, at.y), reading, to.decoding));
+    };
+    const std::size_t texels = std::size_t(source.width) * std::size_t(source.height);
+    if (!options.from_object_space && have_one_basis(from, to)) {
+        for_each_texel(image, task, keep_vector);
+        result.covered_texels = texels;
+        return result;
+    }
+
+    TexelLayout layout{mesh.uvs, {}, {source.width, source.height}};
+    for (Index face = 0; face < mesh.face_count(); ++face)
+        if (const Texture& map = from.normal_maps[mesh.materials[face]];
+            is_source(map) && uv_determinant(mesh, face) != 0 && face_cross(mesh, face) != dvec3(0))
+            layout.faces.push_back({face, map.binding.wrap_u, map.binding.wrap_v});
+
+    Array<std::uint8_t> covered(texels, 0);
+    const auto cover_of = [&](ivec2 at) -> std::uint8_t& { return covered[Index(at.y * source.width + at.x)]; };
+    const auto strength_of = [&](Index face) {
+        const float strength = from.normal_maps[mesh.materials[face]].binding.strength;
+        return strength != 0 ? strength : 1;
+    };
+    const auto needed = [&](Index face, ivec2 at, dvec2 uv) {
+        const vec4 color = source.texel(at.x, at.y);
+        const vec3 normal = options.from_object_space
+                                ? options.object_axes * decode_texel(color, {})
+                                : basis_at(from, mesh, face, uv) * decode_texel(color, reading, strength_of(face));
+        return solve(basis_at(to, mesh, face, uv), normal);
+    };
+    Decoding written = to.decoding;
+    written.blue = Blue::read;
+    const auto conflicts = [&](Index face, ivec2 at, dvec2 uv) {
+        return cover_of(at) != 0 && dot(unit_or_zero(decode_texel(image.texel(at.x, at.y), written, strength_of(face))),
+                                        needed(face, at, uv)) < conflict_cosine;
+    };
+    constexpr std::uint8_t in_conflict = 2;
+    const auto convert_texel = [&](Index face, ivec2 at, dvec2 uv) {
+        if (cover_of(at) == 0) {
+            cover_of(at) = 1;
+            image.set_texel(
+                at.x, at.y,
+                vec4(encode_texel(needed(face, at, uv), written, strength_of(face)), source.texel(at.x, at.y).w));
+        } else if (conflicts(face, at, uv)) {
+            cover_of(at) = in_conflict;
+        }
+        return cover_of(at) != in_conflict;
+    };
+    // Where copies are stacked deeply, a face that differs from them may not have been reached.
+    if (rasterize(layout, task, convert_texel))
+        rasterize({mesh.uvs, faces_in_conflict(layout, task, conflicts), layout.size}, task, convert_texel);
+    result.conflicting_texels = static_cast<std::size_t>(std::ranges::count(covered, in_conflict));
+    std::ranges::replace(covered, in_conflict, std::uint8_t{1});
+    result.covered_texels = static_cast<std::size_t>(std::ranges::count(covered, 1));
+    pad_charts(image, covered, layout, options.padding, task);
+
+    // Texels that no face uses may serve another model, so they keep their vectors.
+    for_each_texel(image, task, [&](ivec2 at) {
+        if (cover_of(at) == 0)
+            keep_vector(at);
+    });
+    return result;
+}
+
+} // namespace tbn

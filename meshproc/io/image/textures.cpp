@@ -1,0 +1,270 @@
+#include "meshproc/io/textures.hpp"
+
+#include "meshproc/error.hpp"
+#include "meshproc/io/find_file.hpp"
+#include "meshproc/io/image_file.hpp"
+#include "meshproc/io/repairs.hpp"
+#include "meshproc/parallel.hpp"
+#include "meshproc/text.hpp"
+
+#include <map>
+#include <set>
+
+namespace tbn {
+namespace {
+namespace fs = std::filesystem;
+
+constexpr float noise = 0.1F; // What lossy formats can leave in a channel that was empty.
+
+/// Texels from all over the image, leaving out the black that bakers put between charts.
+std::vector<vec4> sample_texels(const Image& image) {
+    constexpr int count = 4096;
+    constexpr double golden_ratio = 0.6180339887; // Keeps the samples out of step with any pattern.
+    std::vector<vec4> texels;
+    for (int i = 0; i < count; ++i) {
+        const vec4 texel =
+            image.texel(static_cast<int>(glm::fract(i * golden_ratio) * image.width), i * image.height / count);
+        if (std::max({texel.r, texel.g, texel.b}) > noise)
+            texels.push_back(texel);
+    }
+    return texels;
+}
+
+template <class Test>
+bool holds_for(double share, std::span<const vec4> texels, Test test) {
+    return static_cast<double>(std::ranges::count_if(texels, test)) >= share * static_cast<double>(texels.size());
+}
+
+bool is_grey(std::span<const vec4> texels) {
+    return holds_for(0.95, texels, [](vec4 t) { return std::abs(t.r - t.g) < 0.04F && std::abs(t.g - t.b) < 0.04F; });
+}
+
+/// Grey, or a photograph. A normal map that is merely wrong, by its space or its gamma, must stay one to be diagnosed.
+bool holds_heights(const Image& image) {
+    const std::vector<vec4> texels = sample_texels(image);
+    const auto is_unit = [](vec4 t) { return std::abs(length(vec3(t) * 2.0F - 1.0F) - 1) < 0.06F; };
+    const auto is_blue = [](vec4 t) { return t.b > 0.7F && t.b > std::max(t.r, t.g) + 0.1F; };
+    return is_grey(texels) || !(holds_for(0.6, texels, is_unit) || holds_for(0.6, texels, is_blue));
+}
+
+Image normals_from_heights(const Image& heights, const MapBinding& binding, const Task& task) {
+    constexpr float depth = 0.01F; // From black to white, as a share of the image's side.
+    const auto height_at = [&](int x, int y) {
+        const auto wrap = [](int i, int size, Wrap way) {
+            return way == Wrap::repeat ? (i + size) % size : std::clamp(i, 0, size - 1);
+        };
+        const vec4 texel =
+            heights.texel(wrap(x, heights.width, binding.wrap_u), wrap(y, heights.height, binding.wrap_v));
+        return dot(vec3(texel), vec3(0.2126F, 0.7152F, 0.0722F));
+    };
+    const float scale = depth * static_cast<float>(std::max(heights.width, heights.height)) / 2;
+    Image normals = make_image(heights.width, heights.height, heights.bits);
+    const auto convert_row = [&](Index row) {
+        for (int x = 0, y = static_cast<int>(row); x < heights.width; ++x) {
+            const vec2 fall(height_at(x - 1, y) - height_at(x + 1, y), height_at(x, y + 1) - height_at(x, y - 1));
+            normals.set_texel(x, y, vec4(normalize(vec3(fall * scale, 1)) / 2.0F + 0.5F, 1));
+        }
+    };
+    for_each_index(static_cast<Index>(heights.height), task, convert_row, 64);
+    return normals;
+}
+
+/// "normal.png", and then "normal 2.png" for another image of that name.
+std::string numbered_before_extension(DistinctNames& names, const std::string& name) {
+    const std::string number = names.claim(name).substr(name.size());
+    const std::size_t stem = has_image_extension(name) ? name.rfind('.') : name.size();
+    return name.substr(0, stem) + number + name.substr(stem);
+}
+
+/// Runs a step of loading, and reports the image as missing if the file is to blame. Returns whether it succeeded.
+bool attempt(std::vector<Finding>& findings, const std::function<void()>& step) {
+    try {
+        step();
+        return true;
+    } catch (const OutOfMemory&) {
+        throw;
+    } catch (const Error& error) {
+        report(findings, Repair::missing_texture, error.what());
+        return false;
+    }
+}
+
+Texture decode(LoadMap load, const MapBinding& binding, std::vector<Finding>& findings, const Task& task) {
+    Texture texture{.binding = binding};
+    attempt(findings, [&] { texture = load(binding, task); });
+    if (texture.origin == Texture::Origin::height_file)
+        report(findings, texture.from_grey ? Repair::grey_height_map : Repair::colored_height_map,
+               excerpt(binding.source.name));
+    return texture;
+}
+
+/// One image, however many materials use it.
+struct SharedImage {
+    Texture texture{};
+    std::vector<Finding> findings{};
+    std::optional<ImageHeader> header{}; ///< Empty if it is missing or damaged.
+};
+
+/// The longest side at which all the images fit in `bytes`.
+int side_that_fits(std::span<const SharedImage> images, std::size_t bytes) {
+    for (int side = limits::image_side;; side /= 2) {
+        std::size_t total = 0;
+        for (const SharedImage& image : images) {
+            ImageHeader header = image.header.value_or(ImageHeader{});
+            while (std::max(header.size.x, header.size.y) > side)
+                header.size = (header.size + 1) / 2;
+            total += header.decoded_bytes();
+        }
+        if (total <= bytes || side == 1)
+            return side;
+    }
+}
+
+LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task& task, const ImageBudget& budget) {
+    std::vector<SharedImage> images;
+    std::vector<Index> image_of(model.materials.size(), no_index);
+    std::map<std::pair<std::pair<const void*, std::string>, bool>, Index> numbers;
+    for (std::size_t i = 0; i < model.materials.size(); ++i)
+        if (const MapBinding* map = model.materials[i].map(slot)) {
+            image_of[i] = numbers.try_emplace({map->source.key(), map->may_be_height}, count_of(images)).first->second;
+            if (image_of[i] == images.size())
+                images.push_back({.texture = {.binding = *map}});
+        }
+
+    for_each_image(count_of(images), task, [&](Index i) {
+        const ImageSource& source = images[i].texture.binding.source;
+        attempt(images[i].findings, [&] { images[i].header = probe_image(*bytes_of(source), source.name); });
+    });
+    DistinctNames names;
+    for (SharedImage& image : images)
+        if (std::string& name = image.texture.binding.source.name; image.header)
+            name = numbered_before_extension(names, name);
+
+    const int side = side_that_fits(images, budget.bytes);
+    const bool defers = !budget.reduces && side < limits::image_side;
+    for_each_image(count_of(images), task, [&](Index i) {
+        auto& [texture, findings, header] = images[i];
+        if (!header)
+            return;
+        if (!defers)
+            texture = decode(load, texture.binding, findings, task);
+        if (!defers && (!texture.image || std::max(header->size.x, header->size.y) <= side))
+            return;
+        while (texture.image && std::max(texture.image->width, texture.image->height) > side)
+            texture.image = std::make_shared<const Image>(halved(*texture.image));
+        texture.loader = std::make_shared<const Texture::Loader>(
+            [load, defers, binding = texture.binding](std::vector<Finding>& found, const Task& its_task) {
+                std::vector<Finding> reported_already;
+                return decode(load, binding, defers ? found : reported_already, its_task);
+            });
+    });
+
+    LoadedTextures loaded{Textures(model.materials.size()), {}};
+    for (std::size_t i = 0; i < model.materials.size(); ++i)
+        if (image_of[i] != no_index) {
+            loaded.textures[i] = images[image_of[i]].texture;
+            loaded.textures[i].binding = *model.materials[i].map(slot);
+            loaded.textures[i].binding.source = images[image_of[i]].texture.binding.source;
+        }
+    for (const SharedImage& image : images)
+        merge_findings(loaded.findings, image.findings, 0);
+    if (budget.reduces && side < limits::image_side)
+        loaded.reduced_side = side;
+    return loaded;
+}
+
+/// How strongly the words of a lower-case file name, without its extension, say "normal map".
+int normal_map_score(const std::string& stem) {
+    std::string words = ' ' + stem + ' ';
+    std::ranges::replace_if(
+        words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+    const auto has_any = [&](std::initializer_list<std::string_view> hints) {
+        return std::ranges::any_of(hints, [&](std::string_view hint) { return words.find(hint) != std::string::npos; });
+    };
+    if (has_any({"normal", "nrm", " norm ", " nor ", " nml ", " ddn", "tangent", "mikkt", "crytek"}))
+        return has_any({"object", "world", "bent"}) ? 1 : 4;
+    if (has_any({" n ", " nm ", " local "}))
+        return 3;
+    return has_any({"bump"}) ? 2 : 0;
+}
+
+} // namespace
+
+Texture load_normal_map(const MapBinding& binding, const Task& task) {
+    Texture texture{.binding = binding};
+    Image image = load_image(binding.source);
+    const std::vector<vec4> texels = sample_texels(image);
+    const auto has_slopes_in = [&](int x) {
+        return !texels.empty() && holds_for(0.7, texels, [x](vec4 t) { return length(vec2(t[x], t.g) - 0.5F) < 0.4F; });
+    };
+    texture.blue_rebuilt = has_slopes_in(0) && holds_for(0.99, texels, [](vec4 t) { return t.b <= noise; });
+    const bool x_in_alpha = texture.x_in_alpha =
+        has_slopes_in(3) && holds_for(1, texels, [](vec4 t) { return t.r > 0.98F; });
+    for (int y = 0; x_in_alpha && y < image.height; ++y)
+        for (int x = 0; x < image.width; ++x)
+            image.set_texel(x, y, {image.texel(x, y).a, image.texel(x, y).g, 0, 1});
+    if (texture.blue_rebuilt || x_in_alpha)
+        rebuild_blue(image);
+    if (binding.may_be_height && holds_heights(image)) {
+        texture.from_grey = is_grey(texels);
+        image = normals_from_heights(image, binding, task);
+        texture.origin = Texture::Origin::height_file;
+    }
+    texture.image = std::make_shared<const Image>(std::move(image));
+    return texture;
+}
+
+Texture load_color_map(const MapBinding& binding, const Task&) {
+    return {std::make_shared<const Image>(load_image(binding.source)), binding};
+}
+
+LoadedTextures load_normal_maps(const Model& model, const Task& task, const ImageBudget& budget) {
+    return load_maps(model, Slot::normal, load_normal_map, task, budget);
+}
+
+LoadedTextures load_color_maps(const Model& model, const Task& task, const ImageBudget& budget) {
+    return load_maps(model, Slot::color, load_color_map, task, budget);
+}
+
+std::vector<fs::path> suggest_normal_maps(const Model& model) {
+    const std::string model_name = fold_name(model.path.stem().string());
+    std::set<std::pair<int, fs::path>> ranked;
+    FileFinder finder;
+    for (const fs::path& folder : finder.search_folders(model.path.parent_path()))
+        for (const auto& [folded, name] : finder.list(folder)) {
+            const std::string stem = fs::path(folded).stem().string();
+            const int score = has_image_extension(name) ? normal_map_score(stem) : 0;
+            std::error_code ignored;
+            if (score > 0 && fs::is_regular_file(folder / name, ignored))
+                ranked.emplace(-score - (stem.find(model_name) != std::string::npos ? 4 : 0), folder / name);
+        }
+    std::vector<fs::path> paths(ranked.size());
+    std::ranges::transform(ranked, paths.begin(), [](const auto& entry) { return entry.second; });
+    return paths;
+}
+
+std::vector<fs::path> input_files(const Model& model) {
+    std::vector<fs::path> files;
+    std::set<fs::path> seen;
+    const auto add = [&](const fs::path& path) {
+        if (!path.empty() && seen.insert(path).second)
+            files.push_back(path);
+    };
+    add(model.path);
+    std::ranges::for_each(model.side_files, add);
+    for (const Material& material : model.materials)
+        for (const std::optional<MapBinding>* map : {&material.color_map, &material.normal_map})
+            if (*map)
+                add((*map)->source.path);
+    return files;
+}
+
+std::vector<fs::path> named_files(const Model& model) {
+    std::set<fs::path> files(model.side_files.begin(), model.side_files.end());
+    files.insert(model.path);
+    each_image(model, [&](const ImageSource& image) { files.insert(image.path); });
+    files.erase(fs::path());
+    return {files.begin(), files.end()};
+}
+
+} // namespace tbn
