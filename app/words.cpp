@@ -6,18 +6,6 @@
 
 namespace tbn {
 
-std::string_view label_of(Break reason) {
-    constexpr std::array<std::string_view, break_count> labels{"hard edge", "UV seam", "mirror",        "rotation",
-                                                               "fan",       "other",   "unsplit mirror"};
-    return labels[static_cast<std::size_t>(reason)];
-}
-
-std::string_view label_of(Split row) {
-    constexpr std::array<std::string_view, split_count> labels{"positions", "materials", "hard edges", "UV seams",
-                                                               "mirrors",   "rotation",  "fans",       "other"};
-    return labels[static_cast<std::size_t>(row)];
-}
-
 std::string wrapped(std::string_view text, std::size_t indent) {
     constexpr std::size_t width = 100;
     const std::string safe = printable(text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 
 namespace tbn {
 
@@ -16,5 +17,13 @@ struct Flags {
     }
     bool operator==(const Flags&) const = default;
 };
+
+template <class Enum>
+constexpr Flags<Enum> flags_of(std::initializer_list<Enum> values) {
+    Flags<Enum> flags;
+    for (const Enum value : values)
+        flags.bits |= 1U << static_cast<unsigned>(value);
+    return flags;
+}
 
 } // namespace tbn

@@ -8,6 +8,8 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -35,6 +37,12 @@ bool is_finite(const glm::vec<N, float>& v) {
         if (!std::isfinite(v[i]))
             return false;
     return true;
+}
+
+/// A float vector as bits that are equal exactly when the values are: -0 becomes 0.
+template <int N>
+std::array<std::uint32_t, static_cast<std::size_t>(N)> bits_of(const glm::vec<N, float>& value) {
+    return std::bit_cast<std::array<std::uint32_t, static_cast<std::size_t>(N)>>(value + 0.0F);
 }
 
 /// `v` at unit length, or zero if it is zero or not finite.

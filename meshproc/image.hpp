@@ -22,6 +22,15 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
+struct ImageHeader {
+    ivec2 size{};
+    int bits = 8;
+
+    std::size_t decoded_bytes() const {
+        return static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y * bits / 2);
+    }
+};
+
 /// Transparent black.
 Image make_image(int width, int height, int bits = 8);
 

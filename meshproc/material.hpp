@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meshproc/image.hpp"
+#include "meshproc/text.hpp"
 
 #include <filesystem>
 #include <map>
@@ -37,9 +38,7 @@ struct ImageSource {
 
     bool found() const { return embedded || !path.empty(); }
     /// Equal for sources of one image.
-    std::pair<const void*, std::string> key() const {
-        return {(*embedded).data(), path.empty() ? name : path.string()};
-    }
+    std::pair<const void*, std::string> key() const { return {(*embedded).data(), path.empty() ? name : utf8(path)}; }
 };
 
 /// What a map does in a material.

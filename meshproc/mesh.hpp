@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -110,6 +111,9 @@ void each_attribute(AnyMesh& mesh, Visit&& visit) {
     visit(mesh.colors);
 }
 
+/// The first of those rules that the mesh breaks, in words, or nothing. Debug builds check it before using a mesh.
+std::optional<std::string> validate(const Mesh& mesh);
+
 Index object_of_face(const Mesh& mesh, Index face);
 
 /// Calls `visit(face, object)` for the faces from `begin` up to `end`.
@@ -133,11 +137,40 @@ inline dvec3 face_cross(const Mesh& mesh, Index face) {
     return cross(dvec3(b) - dvec3(a), dvec3(c) - dvec3(a));
 }
 
-/// Unit, or zero for a face with no area.
+/// Whether a triangle is a line or a point, to within the rounding of floats: its height is under a millionth of its
+/// longest edge.
+template <class Number>
+constexpr bool has_no_area(Number twice_area, Number longest_edge_squared) {
+    return twice_area <= static_cast<Number>(1e-6) * longest_edge_squared;
+}
+
+inline double longest_edge_squared(const Mesh& mesh, Index face) {
+    const auto [a, b, c] = on_face(mesh.positions, face);
+    const auto squared = [](dvec3 from, dvec3 to) { return dot(to - from, to - from); };
+    return std::max({squared(a, b), squared(b, c), squared(c, a)});
+}
+
+/// Unit, or zero for a face that `has_no_area`.
 inline vec3 face_normal(const Mesh& mesh, Index face) {
     const dvec3 along = face_cross(mesh, face);
     const double length = glm::length(along);
-    return length > 0 ? vec3(along / length) : vec3(0);
+    return has_no_area(length, longest_edge_squared(mesh, face)) ? vec3(0) : vec3(along / length);
+}
+
+/// How far apart two UVs may be and still be one place in the layout: a twenty-fifth of a texel at 4096. Exporters
+/// round one UV differently from face to face. Frames and vertices are split by any difference at all, as they are in
+/// engines.
+inline constexpr float uv_tolerance = 1e-5F;
+
+inline bool uvs_meet(const Mesh& mesh, Index a, Index b) {
+    const Attribute<vec2>& uvs = mesh.uvs;
+    return uvs.empty() || uvs.index[a] == uvs.index[b] ||
+           (uvs.has(a) && uvs.has(b) && glm::distance(uvs[a], uvs[b]) <= uv_tolerance);
+}
+
+/// Whether the UVs run unbroken across an edge, given as a corner and its opposite.
+inline bool uvs_continue(const Mesh& mesh, Index corner, Index opposite) {
+    return uvs_meet(mesh, corner, next_corner(opposite)) && uvs_meet(mesh, next_corner(corner), opposite);
 }
 
 /// The unit direction in which U grows on a face, or zero.

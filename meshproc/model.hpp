@@ -28,11 +28,21 @@ struct Bone {
 /// A glTF's own document, which an export edits.
 struct GltfSource;
 
+/// What a model's format says about all of its files.
+struct FormatTraits {
+    bool states_sides = false;      ///< It can say that a material is two-sided.
+    bool culls_back_faces = false;  ///< Any other material is invisible from behind.
+    bool has_linear_colors = false; ///< Vertex colours are linear, and not sRGB.
+    bool is_green_up = false;       ///< Its normal maps are green up, and every importer knows that.
+    bool parses_when_cut = false;   ///< A file that was cut short gives no error.
+};
+
 /// What every reader returns: Y up, V up, right-handed.
 struct Model {
     std::filesystem::path path;
     std::filesystem::file_time_type read_at; ///< When reading began.
-    std::string format;                      ///< "ase", "obj", "json", "gltf" or "glb".
+    std::string format;                      ///< The `ModelFormat::name`.
+    FormatTraits traits;
     Mesh mesh;                       ///< Its objects have distinct names, which no part has. All names are valid UTF-8.
     bool turned_y_up = false;        ///< The file was Z up: its (x, y, z) is (x, z, -y) here.
     std::vector<Material> materials; ///< At least one, and every face names one.
@@ -46,8 +56,6 @@ struct Model {
     std::shared_ptr<const GltfSource> gltf;        ///< Null for other formats.
     Index stored_uv_sets = 1;           ///< The mesh's further ones were made from these, for maps with a transform.
     bool has_other_normal_maps = false; ///< In a clear coat or a variant of a material, which are not drawn.
-    bool states_sides = false;          ///< Its format can say that a material is two-sided.
-    bool has_linear_colors = false;     ///< Its vertex colours are linear, and not sRGB.
 };
 
 /// Calls `visit` with every image source in a model, constant or not.

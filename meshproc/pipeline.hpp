@@ -2,24 +2,12 @@
 // A `Pipeline` is what the user asked for, with "auto" and overrides. `resolve` turns it into a `Recipe`, in which
 // everything is decided.
 
+#include "meshproc/choices.hpp"
 #include "meshproc/model.hpp"
 
-#include <array>
-#include <optional>
 #include <string>
-#include <string_view>
 
 namespace tbn {
-
-enum class Preset : std::uint8_t { automatic, crytek, mikktspace, sized, lengyel, file };
-enum class Weighting : std::uint8_t { uv_area, angle, size, none };
-enum class NormalSource : std::uint8_t { automatic, file, computed };
-enum class Diagonal : std::uint8_t { first, second, shortest };
-enum class ShaderRule : std::uint8_t { automatic, pixel, vertex, normalized, orthonormal, derivative };
-enum class Green : std::uint8_t { up, down };
-enum class Engine : std::uint8_t { none, blender, unity, unity_builtin, unreal, godot, gltf, godot_mikktspace };
-enum class Blue : std::uint8_t { read, rebuild };
-enum class Fault : std::uint8_t { none, ignore_sign, sign_twice, srgb, swap_rg, flip_red };
 
 /// Everything that decides a shaded normal. An empty optional follows the preset.
 struct Pipeline {
@@ -108,30 +96,6 @@ Pipeline with_engine(Pipeline pipeline, Engine engine);
 /// Sets the preset and drops the overrides of its weighting and split rules.
 Pipeline with_preset(Pipeline pipeline, Preset preset);
 
-/// A split rule that a pipeline can switch.
-struct SplitRule {
-    std::string_view name;
-    std::optional<bool> Pipeline::*override;
-    bool (*in_force)(const Recipe&);
-};
-std::span<const SplitRule> split_rules();
-
-/// The public names of an enumeration's values, in their order. The argument only picks the type.
-std::span<const std::string_view> names_of(Preset);
-std::span<const std::string_view> names_of(Weighting);
-std::span<const std::string_view> names_of(NormalSource);
-std::span<const std::string_view> names_of(Diagonal);
-std::span<const std::string_view> names_of(ShaderRule);
-std::span<const std::string_view> names_of(Green);
-std::span<const std::string_view> names_of(Blue);
-std::span<const std::string_view> names_of(Engine);
-std::span<const std::string_view> names_of(Fault);
-std::span<const std::string_view> names_of(Severity);
-std::span<const std::string_view> names_of(Blame);
-
-template <class Enum>
-std::string_view name_of(Enum value) {
-    return names_of(value)[static_cast<std::size_t>(value)];
-}
+Pipeline with_cure(Pipeline pipeline, const Cure& cure);
 
 } // namespace tbn

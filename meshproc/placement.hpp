@@ -1,7 +1,8 @@
 #pragma once
 // Frames are computed in an object's own space and then placed, as engines do.
 
-#include "meshproc/tangents.hpp"
+#include "meshproc/frame.hpp"
+#include "meshproc/mesh.hpp"
 
 namespace tbn {
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "meshproc/placement.hpp"
+#include "meshproc/topology.hpp"
+
+#include <memory>
 
 namespace tbn {
 

@@ -1,6 +1,7 @@
 #pragma once
 // The shader rules on the CPU. shaders/rules.glsl is their twin, and a test holds the two together.
 
+#include "meshproc/pipeline.hpp"
 #include "meshproc/placement.hpp"
 
 namespace tbn {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -17,6 +19,12 @@ std::string excerpt(std::string_view text);
 std::string with_commas(std::size_t number);
 /// "1 object", "1,204 objects".
 std::string several(std::size_t count, std::string_view noun);
+
+/// "a, b or c", with `last_joint` as the "or".
+std::string listed_with(std::string_view last_joint, std::span<const std::string> items);
+
+/// A path as UTF-8, whatever the system keeps it in.
+std::string utf8(const std::filesystem::path& path);
 
 /// Changes ASCII letters only.
 std::string lowercase(std::string_view text);

@@ -21,6 +21,11 @@ struct Topology {
     /// One corner that lies on the point.
     Index first_corner(Index point) const { return star_corners[star_start[point]]; }
     Index point_of(const Mesh& mesh, Index corner) const { return point_of_position[mesh.positions.index[corner]]; }
+    /// Such a face has no edges, and MikkTSpace leaves it out.
+    bool has_equal_points(const Mesh& mesh, Index face) const {
+        const Index a = point_of(mesh, 3 * face), b = point_of(mesh, 3 * face + 1), c = point_of(mesh, 3 * face + 2);
+        return a == b || b == c || a == c;
+    }
 };
 
 Topology build_topology(const Mesh& mesh, const Task& task = {});

@@ -1,7 +1,8 @@
 #include "renderer/overlays.hpp"
 
-#include "meshproc/mesh/stars.hpp"
 #include "meshproc/parallel.hpp"
+
+#include <map>
 
 namespace tbn {
 namespace {
@@ -38,21 +39,24 @@ vec3 in_uv_space(const Pane& pane, Index corner, vec3 direction) {
 
 } // namespace
 
-std::optional<Break> shown_reason(Flags<Break> breaks, Flags<Break> switched_on) {
-    for (const Break reason : {Break::unsplit_mirror, Break::mirror, Break::smoothing, Break::uv_seam, Break::rotation,
-                               Break::fan, Break::other})
-        if (breaks.has(reason) && switched_on.has(reason))
-            return reason;
+std::optional<Split> shown_reason(Flags<Split> reasons, Flags<Split> switched_on) {
+    const Flags<Split> shown{reasons.bits & switched_on.bits};
+    for (const Split rare : {Split::unsplit_mirror, Split::mirror}) // They would be lost among the other seams.
+        if (shown.has(rare))
+            return rare;
+    for (const SplitRow& row : split_table())
+        if (shown.has(row.reason))
+            return row.reason;
     return {};
 }
 
-Segments seam_segments(const Pane& pane, Space space, Flags<Break> reasons) {
+Segments seam_segments(const Pane& pane, Space space, Flags<Split> reasons) {
     return collect<Segment>(count_of(*pane.seams), {}, [&](Index i, Segments& out) {
         const Seam& seam = (*pane.seams)[i];
-        const std::optional<Break> reason = shown_reason(seam.breaks, reasons);
+        const std::optional<Split> reason = shown_reason(seam.reasons, reasons);
         if (!reason)
             return;
-        const float width = *reason == Break::unsplit_mirror ? 5 : 3.6F;
+        const float width = *reason == Split::unsplit_mirror ? 5 : 3.6F;
         const bool first_shown = pane.shows(face_of(seam.corner), space);
         if (first_shown)
             out.push_back(edge_segment(pane, space, seam.corner, palette::of(*reason), width));
@@ -65,8 +69,7 @@ Segments chart_borders(const Pane& pane, Space space) {
     const Mesh& mesh = *pane.mesh;
     return collect<Segment>(mesh.corner_count(), {}, [&](Index corner, Segments& out) {
         const Index opposite = pane.edges->opposite[corner];
-        const bool inner = opposite != no_index && same_value(mesh.uvs, corner, next_corner(opposite)) &&
-                           same_value(mesh.uvs, next_corner(corner), opposite);
+        const bool inner = opposite != no_index && uvs_continue(mesh, corner, opposite);
         const bool collapsed = opposite == no_index && face_normal(mesh, face_of(corner)) == vec3(0);
         if (!inner && !collapsed && pane.shows(face_of(corner), Space::uv))
             out.push_back(edge_segment(pane, space, corner, palette::chart_border, 1.5F));
@@ -76,12 +79,13 @@ Segments chart_borders(const Pane& pane, Space space) {
 void add_point_axes(Segments& out, const Pane& pane, Space space, Index point, float length, float width) {
     const std::span<const Index> star = pane.topology->star(point);
     const Frames& frames = *pane.frames;
-    Array<Index> first;
-    classify(count_of(star), first, [&](Index a, Index b) {
-        const std::strong_ordering by_frame = frames.index[star[a]] <=> frames.index[star[b]];
-        return std::is_eq(by_frame) && space == Space::uv ? compare_corners(pane.mesh->uvs, star[a], star[b])
-                                                          : by_frame;
-    });
+    // In the UV layout, one frame lies once in each chart that has it.
+    std::map<std::tuple<Index, float, float>, Index> places;
+    Array<Index> first(star.size());
+    for (Index i = 0; i < count_of(star); ++i) {
+        const vec2 uv = space == Space::uv ? pane.mesh->uvs.value_or(star[i], vec2(0)) : vec2(0);
+        first[i] = places.try_emplace({frames.index[star[i]], uv.x, uv.y}, i).first->second;
+    }
     std::vector<vec3> toward_faces(star.size(), vec3(0));
     const bool is_split = std::ranges::max(first) > 0;
     for (Index i = 0; is_split && i < count_of(star); ++i)
@@ -114,8 +118,7 @@ Segments axis_segments(const Pane& pane, const Projection& projection, float axi
         // In UV space a point lies in several places, and the first one does not speak for all.
         const vec2 pixel = projection.pixel_of(here).value_or(vec2(-1e9F));
         const vec2 outside = glm::max(-pixel, pixel - projection.size);
-        const bool in_one_place =
-            projection.space == Space::model || same_value(pane.mesh->uvs, star.front(), star.back());
+        const bool in_one_place = projection.space == Space::model || uvs_meet(*pane.mesh, star.front(), star.back());
         if (in_one_place && std::max(outside.x, outside.y) > 4 * readable)
             return;
         const float pixel_length = projection.pixel_length(here);

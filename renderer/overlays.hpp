@@ -20,9 +20,9 @@ inline Segment edge_segment(const Pane& pane, Space space, Index corner, Color c
 }
 
 /// The reason by which a seam is coloured: the most telling of those that are switched on.
-std::optional<Break> shown_reason(Flags<Break> breaks, Flags<Break> switched_on);
+std::optional<Split> shown_reason(Flags<Split> reasons, Flags<Split> switched_on);
 
-Segments seam_segments(const Pane& pane, Space space, Flags<Break> reasons);
+Segments seam_segments(const Pane& pane, Space space, Flags<Split> reasons);
 Segments chart_borders(const Pane& pane, Space space);
 
 /// T, B and N of each frame on a point. Frames that share the point stand a little toward their own faces, on a tether.

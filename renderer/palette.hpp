@@ -31,10 +31,8 @@ inline constexpr Color left_handed = rgb(0xE69F00);
 inline constexpr Color chart_border = rgb(0xF2F2F2);
 inline constexpr std::array axes{rgb(0xFF3B30), rgb(0x2FD650), rgb(0x3D7BFF)};
 
-inline Color of(Break reason) {
-    constexpr std::array colors{rgb(0x56B4E9), rgb(0xF0E442), rgb(0xCC79A7), rgb(0xE69F00),
-                                rgb(0x009E73), rgb(0xD0D0D0), rgb(0xD53E00)};
-    return colors[static_cast<std::size_t>(reason)];
+inline Color of(Split reason) {
+    return rgb(row_of(reason).seam_color);
 }
 
 inline Color of(Severity severity) {

@@ -49,7 +49,7 @@ struct Pane {
     }
     /// glTF says that a material is unseen from behind unless it is two-sided. The other formats leave that open.
     bool hides_back(Index material) const {
-        return (model->format == "gltf" || model->format == "glb") && !model->materials[material].two_sided;
+        return model->traits.culls_back_faces && !model->materials[material].two_sided;
     }
     bool operator==(const Pane&) const = default;
     bool shows(Index face, Space space) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "meshproc/choices.hpp"
 #include "meshproc/seams.hpp"
 
 namespace tbn {
@@ -22,9 +23,18 @@ enum class Mode : std::uint8_t {
 };
 enum class Overlay : std::uint8_t { axes, seams, charts, wire, findings, seam_error };
 enum class Space : std::uint8_t { model, uv };
-std::span<const std::string_view> names_of(Mode);
-std::span<const std::string_view> names_of(Overlay);
-std::span<const std::string_view> names_of(Space);
+TBN_NAMES(Mode, "lit", "sss", "stripes", "normal", "tangent", "bitangent", "shading-normal", "handedness", "charts",
+          "smoothing", "stretch", "thickness", "colors", "weights")
+TBN_NAMES(Overlay, "axes", "seams", "charts", "wire", "findings", "seam-error")
+TBN_NAMES(Space, "3d", "uv")
+
+/// The reasons that the seam overlay can draw.
+inline Flags<Split> drawn_splits() {
+    Flags<Split> reasons;
+    for (const SplitRow& row : split_table())
+        reasons.set(row.reason, row.seam_color != 0);
+    return reasons;
+}
 
 struct Sphere {
     dvec3 center{0};
@@ -45,7 +55,7 @@ struct Camera {
 struct View {
     Mode mode = Mode::lit;
     Flags<Overlay> overlays{};
-    Flags<Break> seam_reasons{(1U << break_count) - 1};
+    Flags<Split> seam_reasons = drawn_splits();
     Space space = Space::model;
     Camera camera{};
     std::optional<Sphere> focus{};    ///< What the camera orbits, in the world. Empty for all that is visible.

@@ -6,6 +6,7 @@
 #include "app/progress.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/find_file.hpp"
+#include "meshproc/io/formats.hpp"
 #include "meshproc/parallel.hpp"
 #include "meshproc/text.hpp"
 
@@ -43,7 +44,7 @@ std::vector<fs::path> models_named(const std::vector<std::string>& arguments, st
             return kind == FileKind::model || kind == FileKind::unreadable_model;
         };
         for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
-            if (entry->path().filename().string().starts_with('.'))
+            if (utf8(entry->path().filename()).starts_with('.'))
                 entry.disable_recursion_pending();
             else if (is_folder(entry->path()) ? !can_list(entry->path()) : is_model(entry->path())) {
                 models.push_back(entry->path()); // A locked folder is reported in its turn, as a bad file is.
@@ -51,8 +52,8 @@ std::vector<fs::path> models_named(const std::vector<std::string>& arguments, st
             }
         }
         if (std::ssize(models) == before)
-            throw Error(argument, "the folder holds no .ase, .obj, .json, .gltf or .glb model",
-                        projects.empty() ? "" : "Export one from " + printable(projects.back().filename().string()));
+            throw Error(argument, fmt::format("the folder holds no {} model", model_extensions(false)),
+                        projects.empty() ? "" : "Export one from " + printable(utf8(projects.back().filename())));
         std::sort(models.begin() + before, models.end());
     }
     return models;
@@ -69,7 +70,7 @@ struct Outcome {
 Outcome check_one(const Request& request, Start start, const std::shared_ptr<FileFinder>& finder, const Task& task) {
     try {
         if (is_folder(start.model))
-            throw Error(start.model.string(), "the folder cannot be read");
+            throw Error(utf8(start.model), "the folder cannot be read");
         const std::unique_ptr<Document> document = open_document(start, Purpose::check, task, finder);
         check_names(start.settings, document->model());
         Report report = make_report(*document, start.settings, task);
@@ -81,7 +82,7 @@ Outcome check_one(const Request& request, Start start, const std::shared_ptr<Fil
                 .timings = document->analyzer.timings,
                 .inputs = protected_files(document->model(), start.settings)};
     } catch (const std::exception& error) {
-        const std::string file = start.model.string();
+        const std::string file = utf8(start.model);
         const std::string message =
             dynamic_cast<const Error*>(&error) != nullptr ? error.what() : Error(file, error.what()).what();
         return {.text = request.json ? error_as_json(file, message) : "", .error = message};
@@ -102,7 +103,7 @@ void for_each_file(std::span<const fs::path> files, const std::function<Outcome(
     const auto cost = [&](std::size_t i) {
         std::error_code reported_later;
         const fs::path buffer = fs::path(files[i]).replace_extension(".bin");
-        const fs::path& bulk = extension_of(files[i]) == ".gltf" && is_file(buffer) ? buffer : files[i];
+        const fs::path& bulk = is_file(buffer) ? buffer : files[i];
         return std::clamp<std::uintmax_t>(fs::file_size(bulk, reported_later), budget / 8, budget);
     };
     const auto run = [&] {
@@ -170,8 +171,7 @@ int run_check(const Request& request, const Console& console) {
     });
     std::ranges::sort(projects);
     for (const fs::path& project : projects)
-        console.remark(Error(project.string(),
-                             "it was not checked, because a modelling program's own file cannot be read",
+        console.remark(Error(utf8(project), "it was not checked, because a modelling program's own file cannot be read",
                              "Check its export")
                            .what());
     const auto [errors, warnings, clean] = by_worst;

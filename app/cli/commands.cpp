@@ -5,6 +5,7 @@
 #include "app/progress.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 
@@ -24,7 +25,7 @@ std::vector<fs::path> picture_paths(const Request& request) {
     paths.reserve(static_cast<std::size_t>(request.frames));
     for (int step = 0; step < request.frames; ++step)
         paths.push_back(output.parent_path() /
-                        fmt::format("{}-{:04}{}", output.stem().string(), step, output.extension().string()));
+                        fmt::format("{}-{:04}{}", utf8(output.stem()), step, utf8(output.extension())));
     return paths;
 }
 

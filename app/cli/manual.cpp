@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/ui/window.hpp"
 #include "app/words.hpp"
+#include "meshproc/io/formats.hpp"
 
 #include <fmt/format.h>
 
@@ -74,7 +75,7 @@ std::string help_text(Command command) {
     const CommandInfo& info = commands()[static_cast<std::size_t>(command)];
     std::string text =
         command == Command::window
-            ? "A viewer and debugger for tangent frames. It reads ASE, OBJ, glTF and blender-mesh JSON.\n\n"
+            ? fmt::format("A viewer and debugger for tangent frames. It opens {}.\n\n", readable_model_titles())
             : "";
     text += "Usage:\n";
     for (const CommandInfo& listed : commands())

@@ -20,7 +20,7 @@ Texture chosen_texture(const std::string& choice, std::span<const std::string_vi
         return {};
     if (std::ranges::find(built_in, choice) != built_in.end())
         return {std::make_shared<const Image>(built_in_image(choice)), {.source = {choice}}, Texture::Origin::built_in};
-    const ImageSource source{printable(std::filesystem::path(choice).filename().string()), choice};
+    const ImageSource source{printable(utf8(std::filesystem::path(choice).filename())), choice};
     return load({source}, task);
 }
 
@@ -163,11 +163,6 @@ Difference Document::difference(const Settings& settings, const Task& task) {
     });
 }
 
-std::size_t Document::vertex_count(const Recipe& recipe, const Task& task) {
-    return *vertex_counts_.get({recipe.diagonal, recipe.normals, recipe.tangents},
-                               [&] { return analyzer.vertices(recipe, task)->values.size(); });
-}
-
 void check_names(const Settings& settings, const Model& model) {
     const auto names_in = [](const auto&... lists) {
         Texts names;
@@ -177,7 +172,7 @@ void check_names(const Settings& settings, const Model& model) {
     };
     const auto require = [&](const std::string& name, const Texts& names, std::string_view kind) {
         if (!std::ranges::binary_search(names, name))
-            throw Error(model.path.string(), fmt::format("there is no {} named {}", kind, excerpt(name)),
+            throw Error(utf8(model.path), fmt::format("there is no {} named {}", kind, excerpt(name)),
                         nearest_name(name, names));
     };
     const Texts objects = settings.moves.empty() ? Texts() : names_in(model.mesh.objects);
@@ -189,7 +184,7 @@ void check_names(const Settings& settings, const Model& model) {
     if (!settings.view.bone.empty())
         require(settings.view.bone, names_in(model.bones), "bone");
     if (settings.selection.is_element() && settings.selection.corner >= model.mesh.corner_count())
-        throw Error(model.path.string(), fmt::format("there is no triangle {}", face_of(settings.selection.corner)),
+        throw Error(utf8(model.path), fmt::format("there is no triangle {}", face_of(settings.selection.corner)),
                     fmt::format("The last is {}", model.mesh.face_count() - 1));
 }
 

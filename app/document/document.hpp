@@ -38,8 +38,6 @@ public:
     /// Of pipeline A.
     Shared<Diagnosis> diagnosis(const Settings& settings, const Task& task);
     Difference difference(const Settings& settings, const Task& task);
-    /// Remembered for many more recipes than their vertices are.
-    std::size_t vertex_count(const Recipe& recipe, const Task& task);
 
     /// A pipeline's results, held for as long as `view()` is used.
     struct Shaded {
@@ -61,7 +59,6 @@ private:
     Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Arrangement> arrangements_;
     Memo<std::tuple<Recipe, std::string, std::string>, Diagnosis> diagnoses_{4};
     Memo<std::tuple<Pipeline, Pipeline, std::map<std::string, Move>>, Difference> differences_{4};
-    Memo<std::tuple<Diagonal, NormalOptions, TangentOptions>, std::size_t> vertex_counts_{128};
 };
 
 /// Throws `Error` if the settings name an object, bone or face that the model lacks.

@@ -1,6 +1,5 @@
 #include "app/document/inspection.hpp"
 
-#include "meshproc/mesh/stars.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -97,45 +96,58 @@ struct Star {
         return fmt::format("{}, crease limit {:.4g}", apart, options.crease_angle);
     }
 
-    std::string reason_text(Break reason, Index a, Index b) const {
+    /// Whether the faces of two corners on this point have an edge in common.
+    bool share_an_edge(Index a, Index b) const {
+        const auto point = [&](Index corner) { return variant.pane.topology->point_of(*variant.pane.mesh, corner); };
+        return point(next_corner(a)) == point(previous_corner(b)) || point(previous_corner(a)) == point(next_corner(b));
+    }
+
+    bool fans_touch(Index a, Index b) const {
+        for (const Contribution& left : parts)
+            for (const Contribution& right :
+                 frame_of(left.corner) == frame_of(a) ? std::span(parts) : std::span<const Contribution>())
+                if (frame_of(right.corner) == frame_of(b) && share_an_edge(left.corner, right.corner))
+                    return true;
+        return false;
+    }
+
+    std::string reason_text(const SplitRow& row, Index a, Index b) const {
         const Mesh& mesh = *variant.pane.mesh;
         const Frames& frames = *variant.pane.frames;
         const float turn =
             degrees_between(frames[a].tangent + frames[a].bitangent, frames[b].tangent + frames[b].bitangent);
-        switch (reason) {
-        case Break::smoothing:
+        switch (row.reason) {
+        case Split::smoothing:
             return smoothing_text(a, b);
-        case Break::uv_seam:
+        case Split::uv_seam:
             return fmt::format("UV seam: ({}) and ({})", uv_text(mesh, a), uv_text(mesh, b));
-        case Break::mirror:
+        case Split::mirror:
             return fmt::format("mirror: handedness {:+} and {:+}", frames[a].mirrored ? -1 : 1,
                                frames[b].mirrored ? -1 : 1);
-        case Break::rotation:
+        case Split::rotation:
             return fmt::format("rotation: {:.0f} degrees, limit {:.4g}",
                                turn_of(frame_of(a) > frame_of(b) ? a : b).value_or(turn),
                                variant.recipe.tangents.rotation_angle);
-        case Break::fan:
-            return "fans: no chain of shared edges joins their faces";
-        case Break::unsplit_mirror:
+        case Split::fan:
+            return fans_touch(a, b)
+                       ? "fans: their faces share an edge, but it is a seam at its other end or has more than two faces"
+                       : "fans: no chain of shared edges joins their faces";
+        case Split::unsplit_mirror:
             return "mirror left unsplit: one frame serves faces of both handednesses";
-        case Break::other:
-            break;
+        case Split::stored_tangents:
+            return fmt::format("stored tangents {:.3g} degrees apart",
+                               degrees_between(frames[a].tangent, frames[b].tangent));
+        default:
+            return std::string(row.label);
         }
-        return variant.recipe.tangents.stored ? fmt::format("stored tangents {:.3g} degrees apart",
-                                                            degrees_between(frames[a].tangent, frames[b].tangent))
-                                              : "a face with no UV area has a frame of its own";
     }
 
-    std::vector<std::string> reasons(Flags<Break> breaks, Index a, Index b) const {
+    std::vector<std::string> reason_texts(Flags<Split> reasons, Index a, Index b) const {
         std::vector<std::string> texts;
-        for (std::size_t i = 0; i < break_count; ++i)
-            if (breaks.has(static_cast<Break>(i)))
-                texts.push_back(reason_text(static_cast<Break>(i), a, b));
+        for (const SplitRow& row : split_table())
+            if (reasons.has(row.reason))
+                texts.push_back(reason_text(row, a, b));
         return texts;
-    }
-
-    Flags<Break> breaks(Index a, Index b) const {
-        return breaks_between(*variant.pane.mesh, *variant.pane.frames, variant.recipe.tangents, a, b);
     }
 };
 
@@ -149,22 +161,15 @@ void add_frame_rows(Section& section, const Pane& pane, Index corner) {
         section.rows.push_back({"Note", "nothing gives T a direction here, so it is made up"});
 }
 
-/// Says what parts a frame from the earlier one that is most like it.
+/// Says which earlier frame this corner's was parted from, and why. `earlier` has a corner of each.
 std::string parted_text(const Star& star, std::span<const Index> earlier, Index corner) {
-    const auto unlikeness = [&](Index other) {
-        const Flags<Break> breaks = star.breaks(other, corner);
-        return std::tuple(breaks.has(Break::smoothing),
-                          breaks.has(Break::uv_seam) && star.variant.recipe.tangents.split_uv_seams,
-                          breaks.has(Break::mirror));
-    };
-    const auto nearest = std::ranges::min_element(earlier, {}, unlikeness);
-    Flags<Break> breaks = star.breaks(*nearest, corner);
-    if (!star.variant.recipe.tangents.split_uv_seams)
-        breaks.set(Break::uv_seam, false);
-    const std::vector<std::string> reasons = star.reasons(breaks, *nearest, corner);
-    const auto number = nearest - earlier.begin() + 1;
-    return reasons.empty() ? fmt::format("equal to frame {} in value", number)
-                           : fmt::format("from frame {} by {}", number, listed(reasons, "; "));
+    const Frame& frame = (*star.variant.pane.frames)[corner];
+    const auto parent = std::ranges::find(earlier, star.frame_of(corner) - frame.parted_from,
+                                          [&](Index other) { return star.frame_of(other); });
+    if (parent == earlier.end())
+        return std::string(row_of(frame.split()).label);
+    return fmt::format("from frame {} by {}", parent - earlier.begin() + 1,
+                       star.reason_text(row_of(frame.split()), *parent, corner));
 }
 
 void add_frames(Inspection& out, const Variant& variant, std::string_view tag, Index point) {
@@ -253,13 +258,13 @@ Section edge_section(const Variant& variant, std::string_view tag, Index from, I
     section.rows.push_back({"Faces", fmt::format("{} and {}, bent {:.3g} degrees", face_of(here), face_of(there),
                                                  degrees_between(face_normal(*pane.mesh, face_of(here)),
                                                                  face_normal(*pane.mesh, face_of(there))))});
-    const bool unsplit =
-        breaks_across(*pane.mesh, *pane.frames, variant.recipe.tangents, here, there).has(Break::unsplit_mirror);
+    const bool unsplit = splits_across(*pane.mesh, *pane.frames, here, there).has(Split::unsplit_mirror);
     const auto add_end = [&](const char* name, Index end, Index a, Index b) {
         const Star star(variant, end);
-        Flags<Break> breaks = star.breaks(a, b);
-        breaks.set(Break::unsplit_mirror, unsplit && star.frame_of(a) == star.frame_of(b));
-        section.rows.push_back({name, breaks.bits == 0 ? "nothing breaks" : listed(star.reasons(breaks, a, b), "\n")});
+        Flags<Split> reasons = splits_between(*pane.mesh, *pane.frames, a, b);
+        reasons.set(Split::unsplit_mirror, unsplit && star.frame_of(a) == star.frame_of(b));
+        section.rows.push_back(
+            {name, reasons.bits == 0 ? "nothing breaks" : listed(star.reason_texts(reasons, a, b), "\n")});
     };
     add_end("At start", from, here, next_corner(there));
     add_end("At end", to, next_corner(here), there);

@@ -1,8 +1,8 @@
 #include "app/document/outputs.hpp"
 
 #include "app/words.hpp"
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/convert.hpp"
-#include "meshproc/diagnose/evidence/axis_changes.hpp"
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"
@@ -90,19 +90,19 @@ const Texture& map_to_convert(const Model& model, const Textures& maps, const st
         if (map.identity() != nullptr)
             by_name.emplace(map.binding.source.name, &map);
     if (by_name.empty())
-        throw Error(model.path.string(), "there is no normal map to convert", "Bind one with the normal-map setting");
+        throw Error(utf8(model.path), "there is no normal map to convert", "Bind one with the normal-map setting");
     if (wanted.empty() && by_name.size() == 1)
         return *by_name.begin()->second;
     const bool has_folder = std::filesystem::path(wanted).has_parent_path();
     for (const auto& [name, map] : by_name)
-        if (is_named_by_path(*map, wanted) || (has_folder && map->binding.source.path.string().ends_with("/" + wanted)))
+        if (is_named_by_path(*map, wanted) || (has_folder && utf8(map->binding.source.path).ends_with("/" + wanted)))
             return *map;
     if (const auto found = by_name.find(wanted); found != by_name.end())
         return *found->second;
     std::string names;
     for (const auto& entry : by_name)
         names += (names.empty() ? "" : ", ") + entry.first;
-    throw Error(model.path.string(),
+    throw Error(utf8(model.path),
                 wanted.empty() ? "it has several normal maps" : "it has no normal map named " + excerpt(wanted),
                 "Choose one with the map setting: " + names);
 }
@@ -135,7 +135,7 @@ Overwrite Destination::overwrite(const Model& model, const Settings& settings) c
 
 void require_extension(const std::filesystem::path& path, std::string_view extension) {
     if (extension_of(path) != extension)
-        throw Error(path.string(), fmt::format("this output is always a {} file", extension),
+        throw Error(utf8(path), fmt::format("this output is always a {} file", extension),
                     fmt::format("End its name with {}", extension));
 }
 
@@ -161,7 +161,7 @@ Remarks write_spot(Document& document, const Settings& settings, const std::stri
     const Shared<Diagnosis> diagnosis = document.diagnosis(settings, task);
     const auto finding = std::ranges::find(diagnosis->findings, finding_id, &Finding::id);
     if (finding == diagnosis->findings.end())
-        throw Error(document.model().path.string(), "it does not have the finding " + excerpt(finding_id),
+        throw Error(utf8(document.model().path), "it does not have the finding " + excerpt(finding_id),
                     "The check command lists those that it has");
     const Recipe recipe = document.recipe(settings.a, task);
     task.begin("Cutting out the spot");
@@ -226,7 +226,7 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     const mat3 axes = object_space ? axes_of_object_map(model, map, source, remarks) : mat3(1);
     const Conversion conversion = convert_normal_map(*map.image, source, target, {object_space, axes, bits}, task);
     if (conversion.covered_texels == 0)
-        throw Error(model.path.string(), "no face that uses the map covers any of it", "Unwrap the model first");
+        throw Error(utf8(model.path), "no face that uses the map covers any of it", "Unwrap the model first");
     write_file(to.path, encode_png(conversion.image), overwrite);
 
     for (const Finding& finding : model.repairs)

@@ -36,8 +36,15 @@ void add_counts(Json& json, const Report::Counts& counts) {
     json["pipeline"]["reason"] = counts.recipe.reason;
     json["frames"] = counts.frames;
     json["vertices"] = counts.vertices;
-    for (std::size_t row = 0; row < split_count; ++row)
-        json["ledger"][std::string(names_of(Split{})[row])] = counts.ledger[row];
+    std::size_t other = 0;
+    for (const SplitRow& row : split_table()) {
+        if (!row.is_in_ledger())
+            continue;
+        const std::size_t count = counts.ledger[static_cast<std::size_t>(row.reason)];
+        json[row.is_other() ? "ledger_other" : "ledger"][std::string(row.name)] = count;
+        other += row.is_other() ? count : 0;
+    }
+    json["ledger"]["other"] = other;
 }
 
 Json json_of(const MapVerdict& map) {
@@ -52,12 +59,12 @@ Json json_of(const MapVerdict& map) {
     return json;
 }
 
-Json json_of(const Finding& finding) {
+Json json_of(const Finding& finding, const Pipeline& pipeline) {
     Json json{{"id", finding.id},       {"severity", name_of(finding.severity)},
               {"count", finding.count}, {"message", finding.message},
               {"fix", finding.fix},     {"blame", name_of(finding.blame)},
               {"faces", finding.faces}};
-    for (const auto& [name, value] : finding.cure)
+    for (const auto& [name, value] : flags_of(finding.cure, pipeline))
         json["cure"][name] = value;
     return json;
 }
@@ -68,10 +75,10 @@ std::string one_line(const Json& json) {
 }
 
 std::string counts_text(std::string_view tag, const Report::Counts& counts) {
-    std::string sum = with_commas(counts.ledger[0]) + " positions";
-    for (std::size_t row = 1; row < split_count; ++row)
-        if (counts.ledger[row] > 0)
-            sum += fmt::format(" + {} {}", with_commas(counts.ledger[row]), label_of(static_cast<Split>(row)));
+    std::string sum;
+    for (const SplitRow& row : split_table())
+        if (const std::size_t count = counts.ledger[static_cast<std::size_t>(row.reason)]; count > 0)
+            sum += fmt::format("{}{} {}", sum.empty() ? "" : " + ", with_commas(count), row.label);
     return fmt::format("  {}{} ({})\n    {} frames, {} vertices = {}\n", tag, describe(counts.pipeline, counts.recipe),
                        counts.recipe.reason, with_commas(counts.frames), with_commas(counts.vertices), sum);
 }
@@ -113,7 +120,7 @@ Report make_report(Document& document, const Settings& settings, const Task& tas
         return Report::Counts{pipeline, recipe, analyzer.frames(recipe, task)->values.size(), vertices->values.size(),
                               ledger_of(*vertices)};
     };
-    Report report{model.path.string(), model.format, model.mesh.objects.size(), model.mesh.face_count()};
+    Report report{utf8(model.path), model.format, model.mesh.objects.size(), model.mesh.face_count()};
     const Diagonal diagonal = settings.a.diagonal;
     const std::vector<Placement> placements = document.placements(settings);
     document.read_images(settings, task, [&] {
@@ -154,7 +161,7 @@ std::string as_json(const Report& report) {
     for (const MapVerdict& map : report.diagnosis.maps)
         json["normal_maps"].push_back(json_of(map));
     for (const Finding& finding : report.diagnosis.findings)
-        json["findings"].push_back(json_of(finding));
+        json["findings"].push_back(json_of(finding, report.a.pipeline));
     return one_line(json);
 }
 
@@ -197,7 +204,7 @@ std::string as_text(const Report& report, std::size_t ignored) {
         if (!finding.fix.empty())
             text += wrapped("Fix: " + finding.fix, 4);
         std::string flags;
-        for (const auto& [name, value] : finding.cure)
+        for (const auto& [name, value] : flags_of(finding.cure, report.a.pipeline))
             flags += fmt::format(" --{} {}", name, value);
         if (!flags.empty())
             text += fmt::format("    To see it cured:{}\n", flags);
@@ -209,15 +216,14 @@ std::string as_text(const Report& report, std::size_t ignored) {
 
 std::string as_markdown(Report report, Settings settings) {
     const std::filesystem::path path = report.file;
-    report.file = path.filename().string();
+    report.file = utf8(path.filename());
     settings = make_saved_view(std::move(settings), {}, {}).settings;
     return fmt::format("**Report from tbnscope " TBNSCOPE_VERSION "**\n\n{}\nTo draw the same view:\n\n{}",
                        fenced(as_text(report)), fenced(command_line(report.file, settings) + "\n"));
 }
 
 std::string command_line(const std::filesystem::path& model, const Settings& settings) {
-    std::string line =
-        "tbnscope shot " + shell_word(model.string().starts_with('-') ? "./" + model.string() : model.string());
+    std::string line = "tbnscope shot " + shell_word(utf8(model).starts_with('-') ? "./" + utf8(model) : utf8(model));
     for (const std::string& word : flags_of(settings))
         line += " " + shell_word(word);
     return line + " -o view.png";

@@ -42,7 +42,7 @@ Start start_of(const Request& request) {
                         "Put the image beside the model, or name it with --normal-map, --b-normal-map or --texture");
         if (!start.settings.outside_images)
             start.remarks.push_back(outside_images_sentence({path}));
-        path = start.settings.outside_images ? outside->second.string() : "none";
+        path = start.settings.outside_images ? utf8(outside->second) : "none";
     });
     return start;
 }

@@ -5,12 +5,6 @@
 namespace tbn {
 namespace {
 
-struct Needs {
-    bool seams, charts, edges, thickness, diagnosis, rays, b;
-
-    bool operator==(const Needs&) const = default;
-};
-
 Needs needs_of(const Settings& settings) {
     const View& view = settings.view;
     const bool charts = view.overlays.has(Overlay::charts) || view.mode == Mode::charts;
@@ -20,17 +14,17 @@ Needs needs_of(const Settings& settings) {
             .thickness = settings.thickness || view.mode == Mode::sss || view.mode == Mode::thickness,
             .diagnosis = view.overlays.has(Overlay::findings) || view.overlays.has(Overlay::seam_error) ||
                          settings.selection.kind == Selection::Kind::finding,
-            .rays = view.overlays.has(Overlay::charts) && view.space == Space::model, // To hide the far side's numbers.
-            .b = compares_with_b(settings.compare)};
+            .rays =
+                view.overlays.has(Overlay::charts) && view.space == Space::model}; // To hide the far side's numbers.
 }
 
 Shared<Textures> textures_of(const Shared<LoadedTextures>& loaded) {
     return {loaded, &loaded->textures};
 }
 
-Variant make_variant(Document& document, const Settings& settings, const Pipeline& pipeline, const Task& task) {
+Variant make_variant(Document& document, const SceneRequest& request, const Pipeline& pipeline, const Task& task) {
     Analyzer& analyzer = document.analyzer;
-    const Needs needs = needs_of(settings);
+    const auto& [settings, needs] = request;
     const Recipe recipe = document.recipe(pipeline, task);
     Variant variant{.label = describe(pipeline, recipe), .pipeline = pipeline, .recipe = recipe};
     Pane& pane = variant.pane;
@@ -92,21 +86,22 @@ void each_variant(Scene& scene, Visit&& visit) {
         visit(tile);
 }
 
-Scene with_variants(Document& document, const Settings& settings, bool with_b, const Task& task) {
+Scene with_variants(Document& document, const SceneRequest& request, bool with_b, const Task& task) {
+    const Settings& settings = request.settings;
     Scene scene{.model = document.analyzer.model(), .compare = settings.compare};
     document.read_images(settings, task, [&] {
         document.analyzer.topology(settings.a.diagonal, task);
-        if (const Needs needs = needs_of(settings); needs.seams || needs.edges)
+        if (request.needs.seams || request.needs.edges)
             document.analyzer.edges(settings.a.diagonal, task);
     });
-    scene.a = make_variant(document, settings, settings.a, task);
+    scene.a = make_variant(document, request, settings.a, task);
     scene.reduced_side = document.normal_maps(settings.a.normal_map, task)->reduced_side;
     if (!scene.reduced_side)
         scene.reduced_side = document.color_maps(settings.texture, task)->reduced_side;
     if (with_b)
-        scene.b = make_variant(document, settings, pipeline_b(settings, scene.a.recipe.preset), task);
+        scene.b = make_variant(document, request, pipeline_b(settings, scene.a.recipe.preset), task);
     for (const Pipeline& pipeline : tile_pipelines(settings.compare, scene.a))
-        scene.tiles.push_back(make_variant(document, settings, pipeline, task));
+        scene.tiles.push_back(make_variant(document, request, pipeline, task));
     return scene;
 }
 
@@ -116,22 +111,11 @@ void add_thickness(Scene& scene, Document& document, const Settings& settings, c
     });
 }
 
-RuleCosts rule_costs(Document& document, const Variant& variant, const Task& task) {
-    RuleCosts costs;
-    for (const SplitRule& rule : split_rules()) {
-        const Recipe flipped = document.recipe(with_rule_flipped(variant.pipeline, variant.recipe, rule), task);
-        const std::ptrdiff_t more = static_cast<std::ptrdiff_t>(document.vertex_count(flipped, task)) -
-                                    std::ssize(variant.pane.vertices->values);
-        costs.push_back(rule.in_force(variant.recipe) ? -more : more);
-    }
-    return costs;
-}
-
 } // namespace
 
 Scene build_scene(Document& document, const Settings& settings, const Task& task) {
     const Needs needs = needs_of(settings);
-    Scene scene = with_variants(document, settings, needs.b, task);
+    Scene scene = with_variants(document, {settings, needs}, compares_with_b(settings.compare), task);
     if (needs.thickness)
         add_thickness(scene, document, settings, task);
     if (settings.compare == Compare::diff)
@@ -143,19 +127,29 @@ Scene build_scene(Document& document, const Settings& settings, const Task& task
     return scene;
 }
 
-Scene first_scene(Document& document, const Settings& settings, const Task& task) {
-    return with_variants(document, settings, compares_with_b(settings.compare) || settings.b, task);
+SceneRequest window_request(const Settings& settings) {
+    SceneRequest request{settings, needs_of(settings)};
+    request.needs.diagnosis = request.needs.rays = true;
+    const Settings plain;
+    Settings& kept = request.settings;
+    std::tie(kept.view, kept.selection, kept.wipe, kept.turntable, kept.size) =
+        std::tie(plain.view, plain.selection, plain.wipe, plain.turntable, plain.size);
+    return request;
 }
 
-void build_scene_in_stages(Document& document, const Settings& settings, Shared<Scene> previous, const Task& task,
+Scene first_scene(Document& document, const SceneRequest& request, const Task& task) {
+    return with_variants(document, request, compares_with_b(request.settings.compare) || request.settings.b, task);
+}
+
+void build_scene_in_stages(Document& document, const SceneRequest& request, Shared<Scene> previous, const Task& task,
                            const std::function<void(const Scene&)>& publish) {
-    const Needs needs = needs_of(settings);
-    Scene scene = first_scene(document, settings, task);
+    const Settings& settings = request.settings;
+    const Needs& needs = request.needs;
+    Scene scene = first_scene(document, request, task);
     if (previous && previous->a.pane.mesh == scene.a.pane.mesh) {
         scene.diagnosis = previous->diagnosis;
         scene.rays = previous->rays;
-        scene.a_costs = previous->a_costs;
-        scene.b_costs = previous->b_costs;
+
         if (needs.thickness)
             each_variant(scene, [&](Variant& variant) { variant.pane.thickness = previous->a.pane.thickness; });
     }
@@ -171,10 +165,6 @@ void build_scene_in_stages(Document& document, const Settings& settings, Shared<
     publish(scene);
     scene.diagnosis = document.diagnosis(settings, task);
     scene.is_settled = true;
-    publish(scene);
-    task.begin("Counting vertices");
-    scene.a_costs = rule_costs(document, scene.a, task);
-    scene.b_costs = scene.b ? rule_costs(document, *scene.b, task) : RuleCosts();
     publish(scene);
 }
 
@@ -197,15 +187,6 @@ std::pair<Scene, std::set<std::string>> without_outside_images(Scene scene, cons
         }
     });
     return {std::move(scene), std::move(names)};
-}
-
-bool need_same_scene(const Settings& a, const Settings& b) {
-    const auto inputs = [](const Settings& s) {
-        Needs needs = needs_of(s);
-        needs.diagnosis = needs.rays = true; // The window always has those.
-        return std::tuple(needs, std::tie(s.a, s.b, s.texture, s.compare, s.hidden, s.moves, s.thickness_options));
-    };
-    return inputs(a) == inputs(b);
 }
 
 bool look_alike(const Scene& a, const Scene& b, const Settings& settings) {

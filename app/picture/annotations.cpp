@@ -3,6 +3,7 @@
 #include "app/picture/legends.hpp"
 #include "app/picture/selection.hpp"
 #include "app/words.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 
@@ -216,7 +217,7 @@ void draw_caption(Image& image, const Scene& scene, const Settings& settings, fl
     const std::string_view version = "tbnscope " TBNSCOPE_VERSION;
     const float version_start = right - text_width(version, plain);
     draw_text(image, {version_start, pen.y}, version, plain);
-    pen.x += gap + draw_text(image, pen, scene.model->path.filename().string(), {.size = plain.size, .bold = true},
+    pen.x += gap + draw_text(image, pen, utf8(scene.model->path.filename()), {.size = plain.size, .bold = true},
                              version_start - 2 * gap);
     draw_text(image, pen,
               fmt::format("{} triangles  ·  mode {}", with_commas(scene.a.pane.mesh->face_count()),

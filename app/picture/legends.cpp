@@ -17,21 +17,21 @@ Legend difference_legend(const Scene& scene, float top) {
 }
 
 /// Lists the reasons that occur in any pane.
-Legend seam_legend(const Scene& scene, Flags<Break> switched_on) {
-    Flags<Break> seen;
+Legend seam_legend(const Scene& scene, Flags<Split> switched_on) {
+    Flags<Split> seen;
     const auto add = [&](const Variant& variant) {
         if (variant.pane.seams)
             for (const Seam& seam : *variant.pane.seams)
-                if (const std::optional<Break> reason = shown_reason(seam.breaks, switched_on))
+                if (const std::optional<Split> reason = shown_reason(seam.reasons, switched_on))
                     seen.set(*reason);
     };
     scene.tiles.empty() ? add(scene.a) : static_cast<void>(std::ranges::for_each(scene.tiles, add));
     if (compares_with_b(scene.compare))
         add(*scene.b);
     Legend legend{.title = "Seams", .note = seen.bits == 0 ? "none" : ""};
-    for (std::size_t i = 0; i < break_count; ++i)
-        if (const auto reason = static_cast<Break>(i); seen.has(reason))
-            legend.entries.push_back({palette::of(reason), std::string(label_of(reason))});
+    for (const SplitRow& row : split_table())
+        if (seen.has(row.reason))
+            legend.entries.push_back({palette::of(row.reason), std::string(row.label)});
     return legend;
 }
 
@@ -73,7 +73,9 @@ std::vector<Legend> legends_of(const Scene& scene, const Settings& settings) {
                            .ramp = {{"0°", fmt::format("{}°", seam_error_scale)}},
                            .note = scene.diagnosis->maps.empty() ? "needs a normal map file" : ""});
     if (selection.kind == Selection::Kind::ledger)
-        legends.push_back({"Selected", {{palette::selection, fmt::format("vertices: {}", label_of(selection.row))}}});
+        legends.push_back({"Selected",
+                           {{palette::selection,
+                             fmt::format("vertices: {}", selection.row ? row_of(*selection.row).label : "other")}}});
     if (const Finding* finding = selected_finding(scene, selection); finding != nullptr && !finding->faces.empty())
         legends.push_back({"Selected", {{palette::selection, finding->id}}});
     return legends;

@@ -1,6 +1,5 @@
 #include "app/picture/selection.hpp"
 
-#include "meshproc/mesh/stars.hpp"
 #include "meshproc/parallel.hpp"
 
 namespace tbn {
@@ -58,10 +57,11 @@ void add_face(Segments& out, const Pane& pane, Space space, Index face, Color co
     add_dot(out, pane.face_center(face, space), color, 8);
 }
 
-void add_ledger_row(Segments& out, const Pane& pane, Space space, Split row) {
+void add_ledger_row(Segments& out, const Pane& pane, Space space, std::optional<Split> row) {
     const float width = pane.vertices->values.size() > 20'000 && row == Split::position ? 2.5F : 7;
     for (const Vertex& vertex : pane.vertices->values)
-        if (vertex.reason == row && pane.shows(face_of(vertex.corner), space))
+        if ((row ? vertex.reason == row : row_of(vertex.reason).is_other()) &&
+            pane.shows(face_of(vertex.corner), space))
             add_dot(out, pane.position(vertex.corner, space), palette::selection, width);
 }
 

@@ -1,5 +1,9 @@
 #include "app/platform/folders.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 namespace tbn {
@@ -42,6 +46,14 @@ bool is_file(const fs::path& path) {
 bool is_folder(const fs::path& path) {
     std::error_code unreadable;
     return fs::is_directory(path, unreadable);
+}
+
+FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+    flock(descriptor_, LOCK_EX);
+}
+
+FolderLock::~FolderLock() {
+    close(descriptor_);
 }
 
 } // namespace tbn

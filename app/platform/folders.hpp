@@ -17,4 +17,16 @@ std::filesystem::path unused_path(const std::filesystem::path& folder, const std
 bool is_file(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);
 
+/// Keeps other processes out of the folder's files for as long as it lives.
+class FolderLock {
+public:
+    explicit FolderLock(const std::filesystem::path& folder);
+    ~FolderLock();
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+
+private:
+    int descriptor_;
+};
+
 } // namespace tbn

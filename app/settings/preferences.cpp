@@ -2,12 +2,9 @@
 
 #include "app/platform/folders.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/read/text_file.hpp"
+#include "meshproc/io/text_file.hpp"
 
-#include <fcntl.h>
 #include <nlohmann/json.hpp>
-#include <sys/file.h>
-#include <unistd.h>
 
 namespace tbn {
 namespace {
@@ -56,20 +53,6 @@ std::size_t count_newly_opened(std::span<const std::filesystem::path> now,
         count -= *old == now[count - 1] ? 1 : 0;
     return count;
 }
-
-/// Keeps other processes out of the folder's files for as long as it lives.
-class FolderLock {
-public:
-    explicit FolderLock(const std::filesystem::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-        flock(descriptor_, LOCK_EX);
-    }
-    ~FolderLock() { close(descriptor_); }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-
-private:
-    int descriptor_;
-};
 
 } // namespace
 

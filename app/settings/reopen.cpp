@@ -21,7 +21,7 @@ fs::path locate(const std::string& name, const Reopened& reopened, FileFinder& f
     for (const fs::path& folder : reopened.folders) {
         // The finder reads a backslash as a step into a folder, which a view may not take.
         const fs::path path = finder.find(name, folder);
-        if (!path.empty() && fold_name(path.filename().string()) == fold_name(name) &&
+        if (!path.empty() && fold_name(utf8(path.filename())) == fold_name(name) &&
             std::ranges::count(found, path) == 0)
             found.push_back(path);
     }
@@ -80,7 +80,7 @@ Reopened reopen(SavedView view, const fs::path& view_file, const fs::path& model
     each_image_file(out.settings, [&](std::string& path) {
         const fs::path found = locate(path, out, finder, hash == out.view.image_hashes.end() ? "" : *hash++);
         if (!found.empty() && may_use(out, found)) {
-            path = found.string();
+            path = utf8(found);
             return;
         }
         out.missing_images.push_back(path);

@@ -4,7 +4,7 @@
 #include "meshproc/error.hpp"
 #include "meshproc/io/files.hpp"
 #include "meshproc/io/image_file.hpp"
-#include "meshproc/io/read/text_file.hpp"
+#include "meshproc/io/text_file.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -20,7 +20,7 @@ constexpr const char* marker = "tbnscope-view"; // The key of the format's versi
 constexpr std::size_t most_bytes = 64 << 20;
 
 std::string name_only(const std::filesystem::path& path) {
-    return printable(path.filename().string());
+    return printable(utf8(path.filename()));
 }
 
 Settings without_folders(Settings settings) {
@@ -46,7 +46,7 @@ void upgrade_from_format_1(Assignments& settings) {
     std::erase_if(settings, [](const auto& entry) {
         const auto& [name, values] = entry;
         return name == "select" && values.size() == 1 && values[0].starts_with("finding:") &&
-               std::ranges::count(finding_ids(), values[0].substr(8)) == 0;
+               find_kind(values[0].substr(8)) == nullptr;
     });
 }
 
@@ -153,7 +153,7 @@ std::string encode_screenshot(const Image& picture, const SavedView& view) {
 }
 
 std::optional<SavedView> read_saved_view(const std::filesystem::path& path) {
-    const std::string name = path.string();
+    const std::string name = utf8(path);
     const InputFile file(path);
     std::string start(std::min(file.size(), png_signature.size()), '\0');
     file.read(0, start);
@@ -175,7 +175,7 @@ std::optional<SavedView> read_saved_view(const std::filesystem::path& path) {
 SavedView require_saved_view(const std::filesystem::path& path) {
     std::optional<SavedView> view = read_saved_view(path);
     if (!view)
-        throw Error(path.string(), "it holds no tbnscope view",
+        throw Error(utf8(path), "it holds no tbnscope view",
                     "Use the original screenshot: many sites and editors strip the view from a picture");
     return std::move(*view);
 }

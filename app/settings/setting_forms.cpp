@@ -60,6 +60,17 @@ std::string joined(std::initializer_list<float> numbers) {
     return fmt::to_string(fmt::join(numbers, ","));
 }
 
+std::optional<Split> parse_ledger_row(std::string_view text) {
+    std::vector<std::string_view> names{"other"};
+    std::vector<std::optional<Split>> rows{std::nullopt};
+    for (const SplitRow& row : split_table())
+        if (row.is_in_ledger()) {
+            names.push_back(row.name);
+            rows.emplace_back(row.reason);
+        }
+    return rows[form::one_of(names).parse(text)];
+}
+
 constexpr std::array<std::pair<std::string_view, Camera>, 7> named_cameras{{{"three-quarter", {}},
                                                                             {"front", {0, 0}},
                                                                             {"back", {180, 0}},
@@ -79,12 +90,12 @@ std::string nearest_name(std::string_view text, std::span<const std::string> nam
 }
 
 void require_finding_id(std::string_view id) {
-    if (std::ranges::count(finding_ids(), id) > 0)
+    if (find_kind(id) != nullptr)
         return;
-    std::vector<std::string> holding;
-    std::ranges::copy_if(finding_ids(), std::back_inserter(holding),
-                         [&](const std::string& known) { return known.find(id) != std::string::npos; });
-    expected("the id of a finding. The nearest is " + closest(id, holding.empty() ? finding_ids() : holding));
+    std::vector<std::string> all, holding;
+    for (const FindingKind& kind : finding_catalogue())
+        (kind.id.find(id) != std::string::npos ? holding : all).emplace_back(kind.id);
+    expected("the id of a finding. The nearest is " + closest(id, holding.empty() ? all : holding));
 }
 
 std::vector<std::string_view> split_at_commas(std::string_view text) {
@@ -257,6 +268,36 @@ Form<ivec2> size() {
             }};
 }
 
+Form<Flags<Split>> seam_reasons() {
+    std::vector<std::string> words;
+    std::vector<Flags<Split>> reasons; // For each word.
+    for (const SplitRow& row : split_table()) {
+        if (row.seam_color == 0)
+            continue;
+        std::string word(row.rule || !row.is_in_ledger() ? row.name : "other");
+        std::ranges::replace(word, '_', '-');
+        const auto number = static_cast<std::size_t>(std::ranges::find(words, word) - words.begin());
+        if (number == words.size())
+            words.push_back(word);
+        reasons.resize(words.size());
+        reasons[number].set(row.reason);
+    }
+    const Form<std::uint32_t> by_word = any_of(std::vector<std::string_view>(words.begin(), words.end()));
+    const auto parse = [=](std::string_view text) {
+        Flags<Split> flags;
+        for (std::size_t i = 0, bits = by_word.parse(text); i < reasons.size(); ++i)
+            flags.bits |= (bits >> i & 1) != 0 ? reasons[i].bits : 0;
+        return flags;
+    };
+    const auto format = [=](const Flags<Split>& flags) {
+        std::uint32_t bits = 0;
+        for (std::size_t i = 0; i < reasons.size(); ++i)
+            bits |= (flags.bits & reasons[i].bits) != 0 ? 1U << i : 0;
+        return by_word.format(bits);
+    };
+    return {by_word.shape, parse, format};
+}
+
 Form<Selection> selection() {
     using Kind = Selection::Kind;
     static constexpr std::string_view syntax = "none|vertex:FACE.K|edge:FACE.K|face:FACE|ledger:ROW|finding:ID";
@@ -265,7 +306,7 @@ Form<Selection> selection() {
         const std::string_view rest = text.substr(std::min(colon + 1, text.size()));
         Selection selection{choice<Kind>().parse(text.substr(0, colon))};
         if (selection.kind == Kind::ledger)
-            selection.row = choice<Split>().parse(rest);
+            selection.row = parse_ledger_row(rest);
         if (selection.kind == Kind::finding)
             require_finding_id(selection.finding = rest);
         if (selection.is_element()) {
@@ -279,7 +320,7 @@ Form<Selection> selection() {
         return selection;
     };
     const auto format = [](const Selection& s) {
-        const std::string detail = s.kind == Kind::ledger    ? std::string(name_of(s.row))
+        const std::string detail = s.kind == Kind::ledger    ? std::string(s.row ? row_of(*s.row).name : "other")
                                    : s.kind == Kind::finding ? s.finding
                                    : s.kind == Kind::face    ? fmt::to_string(face_of(s.corner))
                                                              : fmt::format("{}.{}", face_of(s.corner), s.corner % 3);

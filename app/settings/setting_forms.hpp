@@ -59,6 +59,7 @@ Form<vec2> light();
 Form<std::optional<Sphere>> focus();
 Form<ivec2> size();
 Form<Selection> selection();
+Form<Flags<Split>> seam_reasons();
 Form<std::pair<std::string, Move>> move();
 
 template <class Enum>

@@ -9,12 +9,8 @@
 namespace tbn {
 namespace {
 
-using namespace std::string_view_literals;
-
 struct Words {
-    const char* name;
-    const char* label;
-    const char* help;
+    std::string name, label, help;
 };
 
 /// The part of the settings that holds a member.
@@ -53,8 +49,8 @@ struct Rows {
             else
                 owner.*member = value;
         };
-        all.push_back({(group == Group::pipeline_b ? "b-" : "") + std::string(words.name), words.label, words.help,
-                       group, form.shape, get, set});
+        all.push_back({(group == Group::pipeline_b ? "b-" : "") + words.name, words.label, words.help, group,
+                       form.shape, get, set});
     }
 
     template <class Container, class T>
@@ -76,7 +72,7 @@ struct Rows {
 
 void add_pipeline(Rows& rows) {
     using namespace form;
-    const auto rule = or_unset(toggle(), "preset");
+
     rows.add(&Pipeline::engine, choice<Engine>(),
              {"engine", "Engine",
               "Treats the file as this engine does. godot is Godot since mid-2026, and godot-mikktspace is Godot "
@@ -87,22 +83,11 @@ void add_pipeline(Rows& rows) {
               "A preset for the weighting and the split rules. auto is the file's own tangents if it has them, else "
               "the engine's, else mikktspace if a normal map file is bound, else crytek."},
              with_preset);
-    rows.add(&Pipeline::split_smoothing, rule,
-             {"split-smoothing", "Split hard edges",
-              "Keeps the normals of different smoothing groups apart. Off, each position gets one computed normal."});
-    rows.add(&Pipeline::split_uv_seams, rule,
-             {"split-uv-seams", "Split UV seams",
-              "Gives each side of a UV seam its own frame. Off, one frame can span a seam, though the GPU still needs "
-              "two vertices."});
-    rows.add(&Pipeline::split_mirror, rule,
-             {"split-mirror", "Split mirrors",
-              "Keeps faces with mirrored UVs apart from the others. The rotation rule catches most mirrors too."});
-    rows.add(&Pipeline::split_rotation, rule,
-             {"split-rotation", "Split rotation",
-              "Starts a new frame where the UV axes turn by more than the rotation limit, as around a pole."});
-    rows.add(&Pipeline::split_fans, rule,
-             {"split-fans", "Split fans",
-              "Shares a frame only between faces that a chain of edges joins around the vertex."});
+    for (const SplitRow& row : split_table())
+        if (row.rule)
+            rows.add(row.rule->override, or_unset(toggle(), "preset"),
+                     {fmt::format("split-{}", row.rule->name), fmt::format("Split {}", row.label),
+                      std::string(row.rule->help)});
     rows.add(&Pipeline::normal_map, image(built_in_normal_maps),
              {"normal-map", "Normal map",
               "auto is the model's own; a file serves all materials. lines break visibly at a bad seam, and domes must "
@@ -166,7 +151,7 @@ void add_view(Rows& rows) {
     rows.add(&View::overlays, flags<Overlay>(),
              {"overlay", "Overlays",
               "What to draw over the surface. The window starts with seams, and with axes on a small model."});
-    rows.add(&View::seam_reasons, flags<Break>(),
+    rows.add(&View::seam_reasons, seam_reasons(),
              {"seam-reasons", "Seams to show", "Which reasons the seams overlay draws."});
     rows.add(&View::axis_length, number(0.1F, 10),
              {"axis-length", "Axis length",
@@ -268,13 +253,6 @@ std::vector<Setting> make_table() {
 
 } // namespace
 
-std::span<const std::string_view> names_of(Group) {
-    static constexpr std::array names{"Pipeline"sv, "Pipeline B"sv,       "Input"sv,   "Shading"sv,   "Overlays"sv,
-                                      "Compare"sv,  "Camera and light"sv, "Objects"sv, "Thickness"sv, "Screenshot"sv,
-                                      "Export"sv,   "Convert"sv};
-    return names;
-}
-
 std::span<const Setting> setting_table() {
     static const std::vector<Setting> table = make_table();
     return table;
@@ -334,6 +312,22 @@ Texts flags_of(const Settings& settings) {
         }
     }
     return words;
+}
+
+std::vector<std::pair<std::string, std::string>> flags_of(const Cure& cure, const Pipeline& pipeline) {
+    const Settings before{.a = pipeline};
+    const Settings after{.a = with_cure(pipeline, cure)};
+    Settings so_far = before;
+    std::vector<std::pair<std::string, std::string>> flags;
+    for (const Setting& setting : setting_table()) {
+        // The flags are added to a command line, where an earlier override would outlast a new preset.
+        const Texts wanted = setting.get(after);
+        if (wanted != setting.get(before) || wanted != setting.get(so_far)) {
+            setting.set(so_far, wanted);
+            flags.emplace_back(setting.name, wanted[0]);
+        }
+    }
+    return flags;
 }
 
 void each_image_file(Settings& settings, const std::function<void(std::string& path)>& visit) {

@@ -20,7 +20,8 @@ enum class Group : std::uint8_t {
     export_mesh,
     convert
 };
-std::span<const std::string_view> names_of(Group);
+TBN_NAMES(Group, "Pipeline", "Pipeline B", "Input", "Shading", "Overlays", "Compare", "Camera and light", "Objects",
+          "Thickness", "Screenshot", "Export", "Convert")
 
 /// One text, or any number for a `Control::list`.
 using Texts = std::vector<std::string>;
@@ -51,6 +52,9 @@ Assignments assignments_of(const Settings& settings);
 
 /// The fewest flags that give these settings, one word an entry.
 Texts flags_of(const Settings& settings);
+
+/// The settings of pipeline A that a cure changes, in the order of the table.
+std::vector<std::pair<std::string, std::string>> flags_of(const Cure& cure, const Pipeline& pipeline);
 
 /// Calls `visit` with each setting that names an image file.
 void each_image_file(Settings& settings, const std::function<void(std::string& path)>& visit);

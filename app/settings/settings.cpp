@@ -4,28 +4,6 @@
 
 namespace tbn {
 
-using namespace std::string_view_literals;
-
-std::span<const std::string_view> names_of(Compare) {
-    static constexpr std::array names{"off"sv, "side"sv, "wipe"sv, "diff"sv, "grid"sv, "rules"sv, "faults"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Depth) {
-    static constexpr std::array names{"auto"sv, "8"sv, "16"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(UpAxis) {
-    static constexpr std::array names{"auto"sv, "y"sv, "z"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Selection::Kind) {
-    static constexpr std::array names{"none"sv, "vertex"sv, "edge"sv, "face"sv, "ledger"sv, "finding"sv};
-    return names;
-}
-
 Pipeline pipeline_b(const Settings& settings, Preset a_preset) {
     return settings.b.value_or(
         with_preset(settings.a, a_preset == Preset::mikktspace ? Preset::crytek : Preset::mikktspace));

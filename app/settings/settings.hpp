@@ -13,9 +13,9 @@ namespace tbn {
 
 enum class Compare : std::uint8_t { off, side, wipe, diff, grid, rules, faults };
 enum class Depth : std::uint8_t { source, eight, sixteen };
-std::span<const std::string_view> names_of(Compare);
-std::span<const std::string_view> names_of(Depth);
-std::span<const std::string_view> names_of(UpAxis);
+TBN_NAMES(Compare, "off", "side", "wipe", "diff", "grid", "rules", "faults")
+TBN_NAMES(Depth, "auto", "8", "16")
+TBN_NAMES(UpAxis, "auto", "y", "z")
 
 /// What the user did to an object, about the centre of its box: scale, then roll, pitch and yaw, then move.
 struct Move {
@@ -30,14 +30,14 @@ struct Selection {
     enum class Kind : std::uint8_t { none, vertex, edge, face, ledger, finding };
 
     Kind kind = Kind::none;
-    Index corner = 0;            ///< Of a vertex, edge or face, in pipeline A's mesh.
-    Split row = Split::position; ///< Of the ledger.
-    std::string finding{};       ///< Its id.
+    Index corner = 0;           ///< Of a vertex, edge or face, in pipeline A's mesh.
+    std::optional<Split> row{}; ///< Of the ledger. Empty for all the rows that `SplitRow::is_other`.
+    std::string finding{};      ///< Its id.
 
     bool is_element() const { return kind == Kind::vertex || kind == Kind::edge || kind == Kind::face; }
     bool operator==(const Selection&) const = default;
 };
-std::span<const std::string_view> names_of(Selection::Kind);
+TBN_NAMES(Selection::Kind, "none", "vertex", "edge", "face", "ledger", "finding")
 
 struct Settings {
     Pipeline a{};
@@ -74,6 +74,12 @@ inline LoadOptions load_options(const Settings& settings) {
     LoadOptions options(settings.up);
     options.encoding = settings.encoding;
     return options;
+}
+
+inline Settings with_load_options(Settings settings, const LoadOptions& options) {
+    settings.up = options.up;
+    settings.encoding = options.encoding;
+    return settings;
 }
 
 inline bool compares_with_b(Compare compare) {

@@ -11,6 +11,14 @@
 namespace tbn::ui {
 namespace {
 
+void list_keys(Ui& ui) {
+    std::vector<std::pair<std::string_view, std::string_view>> shortcuts;
+    for (const Action& action : actions())
+        if (!action.key.empty())
+            shortcuts.emplace_back(action.key, action.label);
+    show_keys(ui, shortcuts);
+}
+
 bool always(const Ui&) {
     return true;
 }
@@ -80,7 +88,7 @@ std::vector<Action> make_actions() {
         {"File", "Open…", "Ctrl+O", "Opens a model, binds an image, or restores a screenshot's view.",
          choose_file_to_open, always},
         {"File", "Reload", "Ctrl+R", "Reads the model and its images again, and keeps the view.",
-         [](Ui& ui) { ui.viewer.reload(); }, has_model},
+         [](Ui& ui) { ui.viewer.reloader.reload(); }, has_model},
         {"File",
          "Quick screenshot",
          "F12",
@@ -151,7 +159,7 @@ std::vector<Action> make_actions() {
         compare_action("Each rule flipped", "6", "A pane for each split rule, switched the other way.", Compare::rules),
         compare_action("Each shader fault", "7", "Pick the pane that looks like your engine.", Compare::faults),
 
-        {"Help", "Keys", "?", "Lists the mouse gestures and the keys.", show_keys, always},
+        {"Help", "Keys", "?", "Lists the mouse gestures and the keys.", list_keys, always},
         {"Help", "About", "", "The version and the graphics driver.", show_about, always},
     };
 }
@@ -191,7 +199,7 @@ void draw_items(Ui& ui, std::string_view name) {
         menu_of_rows(ui, "Open sample", 140, [&] {
             for (const Sample& sample : samples())
                 if (row(ui, fmt::format("open-sample={}", sample.title), {sample.title}, sample.shows))
-                    ui.viewer.open_sample(sample);
+                    ui.viewer.opener.open_sample(sample);
         });
     }
 }
@@ -213,10 +221,10 @@ void recent_rows(Ui& ui, std::size_t most) {
     for (const std::filesystem::path& file : ui.viewer.preferences.recent)
         if (has_model_extension(file) && count < most &&
             row(ui, fmt::format("recent:{}", count++),
-                {printable(file.filename().string()),
-                 is_sample(file) ? "sample" : printable(file.parent_path().filename().string())},
-                printable(file.string())))
-            ui.viewer.open(file);
+                {printable(utf8(file.filename())),
+                 is_sample(file) ? "sample" : printable(utf8(file.parent_path().filename()))},
+                printable(utf8(file))))
+            ui.viewer.opener.open_all({file});
     if (count == 0)
         text(ui, "The models that you open will be listed here.", colors::quiet);
 }

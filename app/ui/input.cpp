@@ -76,7 +76,7 @@ InputQueue::InputQueue(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui
     });
     glfwSetDropCallback(window, [](GLFWwindow* own, int count, const char** paths) {
         add(own, Kind::change, [files = std::vector<std::filesystem::path>(paths, paths + count)](InputQueue& queue) {
-            queue.ui_.viewer.open_all(files);
+            queue.ui_.viewer.opener.open_all(files);
         });
     });
     glfwSetWindowRefreshCallback(window, [](GLFWwindow* own) {

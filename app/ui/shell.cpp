@@ -102,10 +102,10 @@ void draw_status(Ui& ui) {
     std::string words = activity != nullptr ? "Opening…" : "No model is open";
     if (const Shared<Scene>& scene = ui.viewer.scene()) {
         const auto took = [&](const char* stage) {
-            return ui.viewer.timings().contains(stage) ? ui.viewer.timings().at(stage) : 0;
+            return ui.viewer.builder.timings.contains(stage) ? ui.viewer.builder.timings.at(stage) : 0;
         };
         words = fmt::format("{}    {}    {}    load {:.0f} ms    frames {:.1f} ms",
-                            printable(scene->model->path.filename().string()),
+                            printable(utf8(scene->model->path.filename())),
                             several(scene->model->mesh.face_count(), "triangle"),
                             several(scene->model->mesh.objects.size(), "object"), took("load"), took("frames"));
     }
@@ -150,7 +150,7 @@ void draw_notice(Ui& ui, vec2 bottom_middle) {
 void draw_dialog(Ui& ui) {
     for (const std::string& message : std::exchange(ui.viewer.problems, {}))
         show_problem(ui, message);
-    if (ui.dialogs.empty() && !ui.viewer.missing_input().empty())
+    if (ui.dialogs.empty() && !ui.viewer.opener.missing_input().empty())
         locate_missing_input(ui);
     if (ui.dialogs.empty())
         return;

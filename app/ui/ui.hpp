@@ -77,6 +77,7 @@ struct Ui {
     Gesture gesture;
     std::optional<Flight> flight;
     Selection hover;
+    Worker hover_worker{viewer.inbox}; ///< Picking in the UV layout looks at every face.
     std::string object_filter, current_object;
     Memo<std::string, std::vector<ListedObject>> listed_objects; ///< By filter.
 };

@@ -135,7 +135,7 @@ public:
             ui_.needs_redraw = true;
         }
         const std::string title =
-            viewer.scene() ? printable(viewer.scene()->model->path.filename().string()) + " - tbnscope" : "tbnscope";
+            viewer.scene() ? printable(utf8(viewer.scene()->model->path.filename())) + " - tbnscope" : "tbnscope";
         if (std::exchange(title_, title) != title)
             glfwSetWindowTitle(window_, title.c_str());
         const std::size_t look = fingerprint(*ImGui::GetDrawData());
@@ -214,7 +214,7 @@ int run_window(const Request& request, const Console& console) {
         return at_end([] { glfwMakeContextCurrent(nullptr); });
     };
     Viewer viewer(painter_context, glfwPostEmptyEvent);
-    viewer.open_request(request);
+    viewer.opener.open_request(request);
     ui::Ui ui(viewer);
     restore_and_show(window.get(), viewer.preferences);
 

@@ -4,6 +4,7 @@
 #include "app/platform/clipboard.hpp"
 #include "app/platform/folders.hpp"
 #include "meshproc/io/export.hpp"
+#include "meshproc/text.hpp"
 
 namespace tbn {
 namespace {
@@ -33,10 +34,10 @@ std::string deliver(const ScreenshotOrder& order, const std::string& png, const 
     const Destination to =
         order.to == ScreenshotOrder::To::file
             ? order.file
-            : Destination{unused_path(screenshot_folder(), "tbnscope-" + model.path.stem().string(), ".png")};
+            : Destination{unused_path(screenshot_folder(), "tbnscope-" + utf8(model.path.stem()), ".png")};
     require_extension(to.path, ".png");
     write_file(to.path, png, to.overwrite(model, settings));
-    return "Saved " + to.path.string();
+    return "Saved " + utf8(to.path);
 }
 
 } // namespace
@@ -82,7 +83,7 @@ void save_view(Viewer& viewer, const Destination& to) {
             require_extension(to.path, ".json");
             write_file(to.path, as_json(view_of(document.model(), settings, renderer)),
                        to.overwrite(document.model(), settings));
-            return Remarks{"Saved " + to.path.string()};
+            return Remarks{"Saved " + utf8(to.path)};
         });
 }
 

@@ -116,4 +116,11 @@ std::string DistinctNames::claim(const std::string& wanted, std::string_view sep
     return name;
 }
 
+std::string listed_with(std::string_view last_joint, std::span<const std::string> items) {
+    std::string text;
+    for (std::size_t i = 0; i < items.size(); ++i)
+        text += (i == 0 ? "" : i + 1 < items.size() ? ", " : fmt::format(" {} ", last_joint)) + items[i];
+    return text;
+}
+
 } // namespace tbn

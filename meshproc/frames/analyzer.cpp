@@ -119,7 +119,7 @@ Shared<Vertices> Analyzer::vertices(const Recipe& recipe, const Task& task) {
     return caches_->vertices.get(frames_key(recipe), [&] {
         const Shared<Frames> axes = frames(recipe, task);
         const StageTimer timer(timings, "vertices");
-        return weld(*mesh(recipe.diagonal), *topology(recipe.diagonal, task), *axes, recipe.tangents, task);
+        return weld(*mesh(recipe.diagonal), *topology(recipe.diagonal, task), *axes, task);
     });
 }
 
@@ -128,7 +128,7 @@ Shared<std::vector<Seam>> Analyzer::seams(const Recipe& recipe, const Task& task
         const Shared<Frames> axes = frames(recipe, task);
         const Shared<Edges> pairs = edges(recipe.diagonal, task);
         const StageTimer timer(timings, "seams");
-        return find_seams(*mesh(recipe.diagonal), *pairs, *axes, recipe.tangents, task);
+        return find_seams(*mesh(recipe.diagonal), *pairs, *axes, task);
     });
 }
 

@@ -63,9 +63,7 @@ struct Batch {
         const Index* index = mesh.positions.index.data();
         const vec3* values = mesh.positions.values.data();
         // The fourth lane is dropped before any arithmetic, since stray bits there could be slow to compute with.
-        const auto position = [=](Index at) {
-            return __builtin_shufflevector(load4(values + index[at]), Float4{}, 0, 1, 2, 7);
-        };
+        const auto position = [=](Index at) { return shuffle<0, 1, 2, 7>(load4(values + index[at]), Float4{}); };
         std::array<Float4, batch_size> own;
         edge1.gather([&](Index i) { return (position(next[i]) - (own[i] = position(corner[i]))) * scale; });
         edge2.gather([&](Index i) { return (position(previous[i]) - own[i]) * scale; });
@@ -81,9 +79,8 @@ struct Batch {
             if (determinant[i] == 0)
                 return Float4{};
             const Float4 own = load4(values + index[corner[i]]);
-            return __builtin_shufflevector(load4(values + index[next[i]]), load4(values + index[previous[i]]), 0, 1, 4,
-                                           5) -
-                   __builtin_shufflevector(own, own, 0, 1, 0, 1);
+            return shuffle<0, 1, 4, 5>(load4(values + index[next[i]]), load4(values + index[previous[i]])) -
+                   shuffle<0, 1, 0, 1>(own, own);
         });
     }
 
@@ -153,10 +150,10 @@ VECTOR_VERSIONS void weigh_batch(const FrameInputs& inputs, const FaceMapping* f
     batch.gather_mapping(inputs, faces);
     // In a mesh whose faces are in no order, each of these is a cache miss. They arrive during the arithmetic.
     for (Index i = start + batch_size; i < std::min(start + 2 * batch_size, count_of(corners)); ++i) {
-        __builtin_prefetch(inputs.mesh.positions.index.data() + corners[i], 0, 2);
-        __builtin_prefetch(inputs.normals.index.data() + corners[i], 0, 2);
+        prefetch(inputs.mesh.positions.index.data() + corners[i]);
+        prefetch(inputs.normals.index.data() + corners[i]);
         if (!inputs.mesh.uvs.empty())
-            __builtin_prefetch(inputs.mesh.uvs.index.data() + corners[i], 0, 2);
+            prefetch(inputs.mesh.uvs.index.data() + corners[i]);
     }
     vec4* tangents = &out.tangent[start];
     vec4* bitangents = sums_bitangent(inputs.options) ? &out.bitangent[start] : nullptr;
@@ -196,7 +193,9 @@ VECTOR_VERSIONS void measure_batch(const Mesh& mesh, float scale, std::span<cons
         const float cosine = dot(batch.edge1[i], batch.edge2[i]) * 0x1p48F;
         const float sine = std::sqrt(dot(along, along));
         // The normal of a face that is a line to within rounding is noise, yet one of its angles is a half turn.
-        const bool is_line = sine <= 1e-6F * std::abs(cosine) + 1e-18F;
+        const vec3 edge1 = batch.edge1[i], edge2 = batch.edge2[i], edge3 = edge2 - edge1;
+        const float longest = std::max(std::max(dot(edge1, edge1), dot(edge2, edge2)), dot(edge3, edge3)) * 0x1p48F;
+        const bool is_line = has_no_area(sine - 1e-18F, longest);
         batch.result.set(i, along * (is_line ? 0 : 1 / sine));
         batch.result.w[i] = is_line ? 0 : angle_from_cosine(cosine / std::sqrt(dot(along, along) + cosine * cosine));
     }

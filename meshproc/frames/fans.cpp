@@ -7,9 +7,7 @@ namespace tbn {
 namespace {
 
 FaceMapping map_face(const Mesh& mesh, const Topology& topology, Index face) {
-    const Index a = topology.point_of(mesh, 3 * face), b = topology.point_of(mesh, 3 * face + 1),
-                c = topology.point_of(mesh, 3 * face + 2);
-    const bool collapsed = a == b || b == c || a == c;
+    const bool collapsed = topology.has_equal_points(mesh, face);
     const float determinant = uv_determinant(mesh, face);
     if (collapsed || !std::isnormal(determinant))
         return {0, 0, collapsed};
@@ -124,12 +122,9 @@ bool is_plain_star(const FrameInputs& inputs, std::span<const FaceMapping> faces
     const FaceMapping first = faces[face_of(star[0])];
     if (!first.sound())
         return false;
-    const Index* normals = inputs.normals.index.data();
-    const Index* uvs = inputs.options.split_uv_seams ? inputs.mesh.uvs.index.data() : normals;
     for (const Index corner : star.subspan(1)) {
         const FaceMapping face = faces[face_of(corner)];
-        if (normals[corner] != normals[star[0]] || uvs[corner] != uvs[star[0]] || !face.sound() ||
-            face.hand != first.hand || inputs.material(corner) != inputs.material(star[0]))
+        if (!face.sound() || face.hand != first.hand || !inputs.alike(corner, star[0]))
             return false;
     }
     return !inputs.options.split_fans || is_whole_ring(inputs, star);

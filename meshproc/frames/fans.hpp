@@ -1,7 +1,7 @@
 #pragma once
 // Which faces around a point may share a tangent frame, before the rotation rule has its say.
 
-#include "meshproc/mesh/stars.hpp"
+#include "meshproc/frames/trace_splits.hpp"
 #include "meshproc/pipeline.hpp"
 
 namespace tbn {
@@ -22,19 +22,16 @@ struct FrameInputs {
     const Attribute<vec3>& normals;
     TangentOptions options;
 
-    /// Every corner has the same one, unless materials are kept apart.
-    Index material(Index corner) const { return options.split_materials ? mesh.materials[face_of(corner)] : 0; }
-    /// Orders corners of one point by what must be equal for them to share a frame.
-    std::strong_ordering compare(Index a, Index b) const {
-        if (material(a) != material(b))
-            return material(a) <=> material(b);
-        const std::strong_ordering by_normal = compare_corners(normals, a, b);
-        return std::is_eq(by_normal) && options.split_uv_seams ? compare_corners(mesh.uvs, a, b) : by_normal;
+    /// The rules that compare the values on two corners of one point. They come before the mirror and fans rules.
+    FirstDifference differ(Index a, Index b) const {
+        constexpr auto equal = std::strong_ordering::equal;
+        return first_of(
+            Split::material,
+            [&] { return options.split_materials ? mesh.materials[face_of(a)] <=> mesh.materials[face_of(b)] : equal; },
+            Split::smoothing, [&] { return compare_corners(normals, a, b); }, Split::uv_seam,
+            [&] { return options.split_uv_seams ? compare_corners(mesh.uvs, a, b) : equal; });
     }
-    bool alike(Index a, Index b) const {
-        return material(a) == material(b) && same_value(normals, a, b) &&
-               (!options.split_uv_seams || same_value(mesh.uvs, a, b));
-    }
+    bool alike(Index a, Index b) const { return std::is_eq(differ(a, b).order); }
     /// Given that the edge leaving `corner` is the one that arrives at `neighbour`: whether it is whole at both ends.
     bool joined(Index corner, Index neighbour) const {
         return alike(corner, neighbour) && alike(next_corner(corner), previous_corner(neighbour));

@@ -1,13 +1,12 @@
 #include "meshproc/pipeline.hpp"
 
 #include "meshproc/error.hpp"
+#include "meshproc/text.hpp"
 
 #include <algorithm>
 
 namespace tbn {
 namespace {
-
-using namespace std::string_view_literals;
 
 /// What an engine does with a model, under its default import settings.
 struct EngineRow {
@@ -19,7 +18,7 @@ struct EngineRow {
     bool split_materials = false;
 };
 
-const EngineRow& row_of(Engine engine) {
+const EngineRow& engine_row(Engine engine) {
     using enum Preset;
     static constexpr std::array<EngineRow, 8> rows{{
         {true, automatic, ShaderRule::automatic},                               // none
@@ -42,7 +41,7 @@ struct Choice {
 Choice choose_preset(const Pipeline& pipeline, const Model& model, const Textures& normal_maps) {
     const Mesh& mesh = model.mesh;
     const std::string by_engine = "set by the engine " + std::string(name_of(pipeline.engine));
-    const EngineRow& engine = row_of(pipeline.engine);
+    const EngineRow& engine = engine_row(pipeline.engine);
     if (pipeline.tangents != Preset::automatic)
         return {pipeline.tangents,
                 !engine.uses_stored && pipeline.tangents == engine.computed ? by_engine : "as selected"};
@@ -86,46 +85,45 @@ TangentOptions preset_options(Preset preset) {
 }
 
 Green expected_green(Engine engine, bool is_bound_by_gltf) {
-    return is_bound_by_gltf ? Green::up : row_of(engine).green;
+    return is_bound_by_gltf ? Green::up : engine_row(engine).green;
 }
 
 Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& normal_maps) {
     const Mesh& mesh = model.mesh;
     if (pipeline.tangents == Preset::file && mesh.tangents.empty())
-        throw Error(model.path.string(), "the file stores no tangents", "Choose a preset that computes them");
+        throw Error(utf8(model.path), "the file stores no tangents", "Choose a preset that computes them");
     if (pipeline.normals == NormalSource::file && mesh.normals.empty() && pipeline.split_smoothing.value_or(true))
-        throw Error(model.path.string(), "the file stores no usable normals", "Set normals to auto or computed");
+        throw Error(utf8(model.path), "the file stores no usable normals", "Set normals to auto or computed");
 
     auto [preset, reason] = choose_preset(pipeline, model, normal_maps);
-    const EngineRow& engine = row_of(pipeline.engine);
+    const EngineRow& engine = engine_row(pipeline.engine);
     TangentOptions tangents = preset_options(preset == Preset::file ? engine.computed : preset);
     tangents.stored = preset == Preset::file;
     tangents.split_materials = pipeline.split_materials;
     tangents.weighting = pipeline.weighting.value_or(tangents.weighting);
-    tangents.split_uv_seams = pipeline.split_uv_seams.value_or(tangents.split_uv_seams);
-    tangents.split_mirror = pipeline.split_mirror.value_or(tangents.split_mirror);
-    tangents.split_rotation = pipeline.split_rotation.value_or(tangents.split_rotation);
-    tangents.split_fans = pipeline.split_fans.value_or(tangents.split_fans);
     tangents.rotation_angle = pipeline.rotation_angle;
     // Engines keep only w of a stored bitangent.
     tangents.own_bitangent |= tangents.stored && !mesh.bitangents.empty() && pipeline.engine == Engine::none;
-    const Green green =
-        pipeline.green.value_or(expected_green(pipeline.engine, model.gltf && pipeline.normal_map.empty()));
+    const Green green = pipeline.green.value_or(
+        expected_green(pipeline.engine, model.traits.is_green_up && pipeline.normal_map.empty()));
 
     ShaderRule rule = pipeline.shader;
     if (rule == ShaderRule::automatic) // `pixel` would throw a bitangent of the frame's own away.
         rule = tangents.own_bitangent ? ShaderRule::vertex : ShaderRule::pixel;
-    return {.preset = preset,
-            .reason = std::move(reason),
-            .diagonal = pipeline.diagonal,
-            .normals = {pipeline.normals, pipeline.split_smoothing.value_or(true), pipeline.crease_angle},
-            .tangents = tangents,
-            .decoding = {rule, green, pipeline.fault, pipeline.blue},
-            .sets_stored_aside = !engine.uses_stored && !tangents.stored};
+    Recipe recipe{.preset = preset,
+                  .reason = std::move(reason),
+                  .diagonal = pipeline.diagonal,
+                  .normals = {pipeline.normals, true, pipeline.crease_angle},
+                  .tangents = tangents,
+                  .decoding = {rule, green, pipeline.fault, pipeline.blue},
+                  .sets_stored_aside = !engine.uses_stored && !tangents.stored};
+    for (const SplitRule& split : split_rules())
+        split.option(recipe) = (pipeline.*split.override).value_or(split.option(recipe));
+    return recipe;
 }
 
 Pipeline with_engine(Pipeline pipeline, Engine engine) {
-    const EngineRow& row = row_of(engine);
+    const EngineRow& row = engine_row(engine);
     pipeline = with_preset(std::move(pipeline), row.uses_stored ? Preset::automatic : row.computed);
     pipeline.engine = engine;
     pipeline.shader = row.shader;
@@ -136,7 +134,6 @@ Pipeline with_engine(Pipeline pipeline, Engine engine) {
 }
 
 Pipeline with_preset(Pipeline pipeline, Preset preset) {
-
     pipeline.tangents = preset;
     pipeline.weighting.reset();
     for (const SplitRule& rule : split_rules())
@@ -144,70 +141,20 @@ Pipeline with_preset(Pipeline pipeline, Preset preset) {
     return pipeline;
 }
 
-std::span<const SplitRule> split_rules() {
-    static constexpr std::array<SplitRule, 5> rules{{
-        {"smoothing", &Pipeline::split_smoothing, [](const Recipe& r) { return r.normals.split; }},
-        {"uv-seams", &Pipeline::split_uv_seams, [](const Recipe& r) { return r.tangents.split_uv_seams; }},
-        {"mirror", &Pipeline::split_mirror, [](const Recipe& r) { return r.tangents.split_mirror; }},
-        {"rotation", &Pipeline::split_rotation, [](const Recipe& r) { return r.tangents.split_rotation; }},
-        {"fans", &Pipeline::split_fans, [](const Recipe& r) { return r.tangents.split_fans; }},
-    }};
-    return rules;
-}
-
-std::span<const std::string_view> names_of(Preset) {
-    static constexpr std::array names{"auto"sv, "crytek"sv, "mikktspace"sv, "sized"sv, "lengyel"sv, "file"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Weighting) {
-    static constexpr std::array names{"uv-area"sv, "angle"sv, "size"sv, "none"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(NormalSource) {
-    static constexpr std::array names{"auto"sv, "file"sv, "computed"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Diagonal) {
-    static constexpr std::array names{"first"sv, "second"sv, "shortest"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(ShaderRule) {
-    static constexpr std::array names{"auto"sv, "pixel"sv, "vertex"sv, "normalized"sv, "orthonormal"sv, "derivative"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Green) {
-    static constexpr std::array names{"up"sv, "down"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Engine) {
-    static constexpr std::array names{"none"sv,   "blender"sv, "unity"sv, "unity-builtin"sv,
-                                      "unreal"sv, "godot"sv,   "gltf"sv,  "godot-mikktspace"sv};
-    return names;
-}
-std::span<const std::string_view> names_of(Blue) {
-    static constexpr std::array names{"read"sv, "rebuild"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Fault) {
-    static constexpr std::array names{"none"sv, "ignore-sign"sv, "sign-twice"sv, "srgb"sv, "swap-rg"sv, "flip-red"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Severity) {
-    static constexpr std::array names{"error"sv, "warning"sv, "note"sv};
-    return names;
-}
-
-std::span<const std::string_view> names_of(Blame) {
-    static constexpr std::array names{"mesh"sv, "tangents"sv, "texture"sv, "file"sv};
-    return names;
+Pipeline with_cure(Pipeline pipeline, const Cure& cure) {
+    if (cure.tangents) {
+        const std::optional<bool> split_smoothing = pipeline.split_smoothing; // That rule is about the normals.
+        pipeline = with_preset(std::move(pipeline), *cure.tangents);
+        pipeline.split_smoothing = split_smoothing;
+        pipeline.split_materials = false;
+    }
+    pipeline.shader = cure.shader.value_or(pipeline.shader);
+    pipeline.green = cure.green ? cure.green : pipeline.green;
+    pipeline.fault = cure.fault.value_or(pipeline.fault);
+    pipeline.normals = cure.normals.value_or(pipeline.normals);
+    if (cure.rule_on)
+        pipeline.*row_of(*cure.rule_on).rule->override = true;
+    return pipeline;
 }
 
 } // namespace tbn

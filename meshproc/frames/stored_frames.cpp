@@ -1,6 +1,5 @@
 #include "meshproc/frames/stored_frames.hpp"
-
-#include "meshproc/mesh/stars.hpp"
+#include "meshproc/frames/trace_splits.hpp"
 
 namespace tbn {
 namespace {
@@ -21,31 +20,39 @@ Frame stored_frame(const Mesh& mesh, vec3 normal, Index corner, bool own_bitange
             .normal = normal,
             .sign = static_cast<std::int8_t>(negative ? -1 : 1),
             .made_up = made_up,
-            .mirrored = negative,
-            .fan = 0};
+            .mirrored = negative};
 }
 
 } // namespace
 
 Frames stored_frames(const Mesh& mesh, const Topology& topology, const Attribute<vec3>& normals, const Frames& computed,
                      bool own_bitangent, const Task& task) {
-    const auto compare = [&](Index a, Index b) {
-        std::strong_ordering order = compare_corners(mesh.tangents, a, b);
-        if (std::is_eq(order) && !mesh.tangents.has(a))
-            return computed.index[a] <=> computed.index[b];
-        order = std::is_eq(order) ? compare_corners(normals, a, b) : order;
-        return std::is_eq(order) ? compare_corners(mesh.bitangents, a, b) : order;
+    const auto differ = [&](Index a, Index b) {
+        if (!mesh.tangents.has(a) && !mesh.tangents.has(b))
+            return split_between(computed.values, computed.index[a], computed.index[b]);
+        const auto is_mirrored = [&](Index corner) { return mesh.tangents.has(corner) && mesh.tangents[corner].w < 0; };
+        return first_of(
+            Split::smoothing, [&] { return compare_corners(normals, a, b); }, Split::mirror,
+            [&] { return is_mirrored(a) <=> is_mirrored(b); }, Split::stored_tangents,
+            [&] { return compare_corners(mesh.tangents, a, b); }, Split::stored_tangents,
+            [&] { return compare_corners(mesh.bitangents, a, b); });
     };
-    const auto grouper = [&, first = Array<Index>()](Index begin, Index end, Groups<Frame>& groups) mutable {
+    const auto grouper = [&, first = Array<Index>(), firsts = Array<Index>(),
+                          branches = Array<Branch>()](Index begin, Index end, Groups<Frame>& groups) mutable {
         each_star(topology, begin, end, groups, [&](std::span<const Index> star, Index* frame_of) {
-            classify(count_of(star), first, [&](Index a, Index b) { return compare(star[a], star[b]); });
+            classify(count_of(star), first, [&](Index a, Index b) { return differ(star[a], star[b]).order; });
+            firsts.clear();
             for (Index i = 0; i < count_of(star); ++i) {
                 frame_of[i] = first[i] == i ? count_of(groups.values) : frame_of[first[i]];
-                if (first[i] == i)
-                    groups.values.push_back(mesh.tangents.has(star[i])
-                                                ? stored_frame(mesh, normals[star[i]], star[i], own_bitangent)
-                                                : computed[star[i]]);
+                if (first[i] != i)
+                    continue;
+                firsts.push_back(star[i]);
+                groups.values.push_back(mesh.tangents.has(star[i])
+                                            ? stored_frame(mesh, normals[star[i]], star[i], own_bitangent)
+                                            : computed[star[i]]);
             }
+            record_splits(std::span(groups.values).last(firsts.size()), branches,
+                          [&](Index a, Index b) { return differ(firsts[a], firsts[b]); });
         });
     };
     return group_stars<Frame>(topology, mesh.tangents.values.size(), task, grouper);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "meshproc/tangents.hpp"
+#include "meshproc/frame.hpp"
+#include "meshproc/topology.hpp"
 
 namespace tbn {
 

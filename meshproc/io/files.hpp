@@ -45,6 +45,12 @@ Number number_at(std::string_view bytes, std::size_t offset) {
     return number;
 }
 
+/// The same for a big-endian 32-bit number.
+inline std::uint32_t big_endian_at(std::string_view bytes, std::size_t offset) {
+    const auto byte = [&](std::size_t i) -> std::uint32_t { return number_at<std::uint8_t>(bytes, offset + i); };
+    return byte(0) << 24 | byte(1) << 16 | byte(2) << 8 | byte(3);
+}
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

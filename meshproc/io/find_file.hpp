@@ -12,9 +12,6 @@
 
 namespace tbn {
 
-/// In the order in which they are tried.
-inline constexpr std::array<std::string_view, 6> image_extensions{".png", ".tga", ".dds", ".jpg", ".jpeg", ".bmp"};
-
 /// What follows the last folder in a path from any system.
 std::string last_name(std::string_view written);
 

@@ -1,33 +1,21 @@
 #pragma once
 
+#include "meshproc/io/image_formats.hpp"
 #include "meshproc/model.hpp"
 
 #include <string_view>
 
 namespace tbn {
 
-inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
-inline constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
-
-/// PNG (16 bits kept), JPEG, TGA, BMP or DDS. Throws `Error`, naming `name`.
+/// Any readable format of `image_formats()`. 16 bits are kept. Throws `Error`, naming `name`.
 Image decode_image(std::string_view bytes, const std::string& name);
 Image load_image(const ImageSource& source);
-struct ImageHeader {
-    ivec2 size{};
-    int bits = 8;
-
-    std::size_t decoded_bytes() const {
-        return static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y * bits / 2);
-    }
-};
 
 /// Checks that an image is whole, at a small part of the cost of decoding it. Throws what `decode_image` would.
 ImageHeader probe_image(std::string_view bytes, const std::string& name);
 
 /// The image's file, or its part of the model's. Throws `Error`.
 SharedBytes bytes_of(const ImageSource& source);
-
-bool has_image_extension(const std::filesystem::path& path);
 
 /// A PNG text chunk. The text is UTF-8.
 struct PngText {

@@ -14,12 +14,6 @@ namespace tbn {
 
 inline constexpr Index small_star = 32;
 
-/// A float vector as bits that are equal exactly when the values are: -0 becomes 0.
-template <int N>
-std::array<std::uint32_t, static_cast<std::size_t>(N)> bits_of(const glm::vec<N, float>& value) {
-    return std::bit_cast<std::array<std::uint32_t, static_cast<std::size_t>(N)>>(value + 0.0F);
-}
-
 /// Orders two corners by their value, with "none" first.
 template <class T>
 std::strong_ordering compare_corners(const Attribute<T>& attribute, Index a, Index b) {

@@ -1,9 +1,11 @@
 #include "meshproc/topology.hpp"
 
-#include "meshproc/mesh/stars.hpp"
 #include "meshproc/parallel.hpp"
+#include "meshproc/platform/vectors.hpp"
 
 #include <atomic>
+#include <cassert>
+#include <numeric>
 #include <utility>
 
 namespace tbn {
@@ -66,7 +68,7 @@ Array<Index> find_first_equals(const Array<vec3>& positions, const Array<Index>&
         std::ranges::fill(table, no_index);
         const std::size_t mask = table.size() - 1;
         for (Index k = 0; k < mine_count; ++k) {
-            __builtin_prefetch(&table[hashes[mine[std::min(k + 16, mine_count - 1)]] & mask]);
+            prefetch(&table[hashes[mine[std::min(k + 16, mine_count - 1)]] & mask]);
             const Index i = mine[k];
             const auto differs = [&](Index other) {
                 return hashes[other] != hashes[i] || positions[other] != positions[i] || owner[other] != owner[i];
@@ -144,55 +146,13 @@ float unit_scale_of(const Array<vec3>& positions, const Array<Index>& owner, con
 } // namespace
 
 Topology build_topology(const Mesh& mesh, const Task& task) {
+    assert(!validate(mesh));
     CornerCounts counted = count_corners(mesh, task);
     Topology topology;
     topology.unit_scale = unit_scale_of(mesh.positions.values, counted.owner, task);
     topology.point_of_position = find_first_equals(mesh.positions.values, counted.owner, task);
     list_stars(mesh, number_points(topology.point_of_position, counted), counted, topology, task);
     return topology;
-}
-
-Edges find_edges(const Mesh& mesh, const Topology& topology, const Task& task) {
-    Edges edges;
-    edges.opposite.resize(mesh.corner_count());
-    const auto pair_block = [&](Index begin, Index end) {
-        std::vector<Index> non_manifold;
-        Array<Index> goes_to, comes_from, first;
-        for (Index point = begin; point < end; ++point) {
-            const std::span<const Index> star = topology.star(point);
-            const Index count = count_of(star);
-            goes_to.resize(count);
-            comes_from.resize(count);
-            for (Index i = 0; i < count; ++i) {
-                const Index next = topology.point_of(mesh, next_corner(star[i]));
-                const Index previous = topology.point_of(mesh, previous_corner(star[i]));
-                const bool collapsed = next == point || previous == point || next == previous;
-                goes_to[i] = collapsed ? no_index : next;
-                comes_from[i] = collapsed ? no_index : previous;
-                edges.opposite[star[i]] = no_index;
-            }
-            pair_edges(goes_to, comes_from, [&](Index i, Index j) {
-                edges.opposite[star[i]] = previous_corner(star[j]);
-                return true;
-            });
-            // Any edge with too many faces leaves one of its ends twice.
-            classify(count, first, [&](Index a, Index b) { return goes_to[a] <=> goes_to[b]; });
-            for (Index i = 0; i < count; ++i)
-                if (first[i] != i && goes_to[first[i]] != no_index) {
-                    non_manifold.push_back(star[first[i]]);
-                    goes_to[first[i]] = no_index;
-                }
-        }
-        return non_manifold;
-    };
-    std::vector<Index> crowded;
-    for (const std::vector<Index>& found : map_blocks(topology.point_count(), task, pair_block))
-        crowded.insert(crowded.end(), found.begin(), found.end());
-    std::ranges::sort(crowded);
-    for (const Index corner : crowded) // An edge that leaves both its ends twice was found from each.
-        if (edges.opposite[corner] > corner || !std::ranges::binary_search(crowded, edges.opposite[corner]))
-            edges.non_manifold.push_back(corner);
-    return edges;
 }
 
 } // namespace tbn

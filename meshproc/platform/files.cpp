@@ -211,4 +211,8 @@ void write_files(std::span<const OutputFile> files, const Overwrite& overwrite) 
         file.put_in_place(overwrite.existing);
 }
 
+std::string utf8(const std::filesystem::path& path) {
+    return path.string();
+}
+
 } // namespace tbn

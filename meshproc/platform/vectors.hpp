@@ -28,6 +28,17 @@ inline void store4(void* to, Float4 value) {
     std::memcpy(to, &value, sizeof value);
 }
 
+/// Lanes 0 to 3 are those of `a`, and 4 to 7 those of `b`.
+template <int... lanes>
+Float4 shuffle(Float4 a, Float4 b) {
+    return __builtin_shufflevector(a, b, lanes...);
+}
+
+/// Asks for memory that will be read soon.
+inline void prefetch(const void* address) {
+    __builtin_prefetch(address, 0, 2);
+}
+
 inline void transpose(Float4& a, Float4& b, Float4& c, Float4& d) {
     const Float4 low_ab = __builtin_shufflevector(a, b, 0, 4, 1, 5),
                  high_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);

@@ -15,19 +15,18 @@ void join_around(const Mesh& mesh, const Topology& topology, Index point, UnionF
         return spoke % 2 == 0 ? next_corner(near(spoke)) : previous_corner(near(spoke));
     };
     Array<Index> first;
-    classify(2 * count_of(star), first, [&](Index a, Index b) {
-        std::strong_ordering order = topology.point_of(mesh, far(a)) <=> topology.point_of(mesh, far(b));
-        order = std::is_eq(order) ? compare_corners(mesh.uvs, near(a), near(b)) : order;
-        return std::is_eq(order) ? compare_corners(mesh.uvs, far(a), far(b)) : order;
-    });
-    for (Index spoke = 0; spoke < count_of(first); ++spoke)
-        faces.join(face_of(near(spoke)), face_of(near(first[spoke])));
-}
-
-/// Exporters leave the last bit or two of one UV different from face to face.
-bool meet(const Attribute<vec2>& uvs, Index a, Index b) {
-    constexpr float rounding = 5e-7F;
-    return same_value(uvs, a, b) || (uvs.has(a) && uvs.has(b) && glm::distance(uvs[a], uvs[b]) < rounding);
+    classify(2 * count_of(star), first,
+             [&](Index a, Index b) { return topology.point_of(mesh, far(a)) <=> topology.point_of(mesh, far(b)); });
+    Array<Index> previous(first.size()); // The spoke before it along the same edge. At the first spoke, the latest.
+    for (Index spoke = 0; spoke < count_of(first); ++spoke) {
+        previous[spoke] = first[spoke] == spoke ? spoke : std::exchange(previous[first[spoke]], spoke);
+        // Trying every pair of faces on an edge that has thousands would take quadratic time.
+        for (Index other = spoke, tries = 0; other != first[spoke] && tries < small_star; ++tries) {
+            other = previous[other];
+            if (uvs_meet(mesh, near(spoke), near(other)) && uvs_meet(mesh, far(spoke), far(other)))
+                faces.join(face_of(near(spoke)), face_of(near(other)));
+        }
+    }
 }
 
 UnionFind connect_faces(const Mesh& mesh, const Topology& topology, const Edges& edges, const Task& task) {
@@ -40,8 +39,7 @@ UnionFind connect_faces(const Mesh& mesh, const Topology& topology, const Edges&
             const Index opposite = edges.opposite[corner];
             if (opposite == no_index)
                 left_over.push_back(corner);
-            else if (opposite < corner && meet(mesh.uvs, corner, next_corner(opposite)) &&
-                     meet(mesh.uvs, next_corner(corner), opposite))
+            else if (opposite < corner && uvs_continue(mesh, corner, opposite))
                 face_of(opposite) >= begin ? faces.join(face_of(corner), face_of(opposite))
                                            : left_over.push_back(corner);
         }

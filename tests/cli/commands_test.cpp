@@ -149,7 +149,8 @@ TEST_F(Commands, CheckReportsTheCrate) {
     const Json json = report({"crate.obj"});
     const Json expected = Json::parse(R"({"file": "crate.obj", "format": "obj", "objects": 1, "positions": 8,
         "triangles": 12, "area": 24, "bounds": {"min": [-1, -1, -1], "max": [1, 1, 1]}, "frames": 24, "vertices": 24,
-        "charts": 6, "ledger": {"positions": 8, "material": 0, "smoothing": 0, "uv_seam": 16, "mirror": 0,
+        "charts": 6, "ledger_other": {"stored_tangents": 0, "second_uv_set": 0, "colors": 0, "weights": 0},
+        "ledger": {"positions": 8, "material": 0, "smoothing": 0, "uv_seam": 16, "mirror": 0,
         "rotation": 0, "fan": 0, "other": 0}})");
     for (const auto& entry : expected.items())
         EXPECT_EQ(json.at(entry.key()), entry.value()) << entry.key();

@@ -22,7 +22,7 @@ Texts examples_of(const Setting& setting) {
         {"light", {"-180,0"}},
         {"hide", {"Lid", "[a,b]", "-x", "茶"}},
         {"transform", {"a=b=1,2,3,4,5,6,-1,2,0.5"}},
-        {"select", {"vertex:7.2", "edge:0.1", "face:9", "ledger:uv_seam", "finding:green-flipped"}},
+        {"select", {"vertex:7.2", "edge:0.1", "face:9", "ledger:uv_seam", "ledger:other", "finding:green-flipped"}},
         {"size", {"1x16384"}},
         {"sss-color", {"0,0.1,1"}},
         {"map", {"n.png"}}};

@@ -63,7 +63,7 @@ TEST(MeshFindings, NormalAgainstFace) {
     };
     const Finding finding = finding_of(examine({with_normal({0, 1, -0.2F})}), "normal-against-face");
     EXPECT_THAT(finding.faces, ElementsAre(0));
-    EXPECT_THAT(finding.cure, ElementsAre(Pair("normals", "computed")));
+    EXPECT_TRUE(finding.cure == Cure{.normals = NormalSource::computed});
     EXPECT_THAT(ids(with_normal({0, 1, -0.2F}), {.normals = NormalSource::computed}), IsEmpty());
     EXPECT_THAT(ids(with_normal({0, 1, 0.2F})), IsEmpty());
 }
@@ -130,7 +130,7 @@ TEST(FrameFindings, PoleOfAGlobeButNotOfARing) {
 TEST(FrameFindings, MirrorNotSplitByThePipeline) {
     const Diagnosis diagnosis = examine({mirrored_strip()}, {.tangents = Preset::lengyel});
     EXPECT_THAT(ids_of(diagnosis, Severity::warning), ElementsAre("mirror-not-split"));
-    EXPECT_THAT(diagnosis.findings[0].cure, ElementsAre(Pair("split-mirror", "on")));
+    EXPECT_EQ(diagnosis.findings[0].cure.rule_on, Split::mirror);
     EXPECT_THAT(errors_of({mirrored_strip()}, {.tangents = Preset::lengyel, .split_mirror = true}), IsEmpty());
 }
 
@@ -200,7 +200,7 @@ TEST(Audit, NamesEachCorruptionOnEveryShape) {
             const Diagnosis diagnosis = examine({mesh});
             ASSERT_THAT(ids_of(diagnosis), ElementsAre(corruption.id));
             EXPECT_THAT(diagnosis.findings[0].message, HasSubstr(corruption.words));
-            EXPECT_THAT(diagnosis.findings[0].cure, ElementsAre(Pair("tangents", "mikktspace")));
+            EXPECT_EQ(diagnosis.findings[0].cure.tangents, Preset::mikktspace);
             EXPECT_THAT(errors_of({mesh}, {.tangents = Preset::mikktspace}), IsEmpty());
         }
     }

@@ -50,7 +50,7 @@ TEST_P(Bakes, EachFaultIsNamed) {
     const Asset other = baked(GetParam(), {.tangents = Preset::crytek}, 256);
     const Diagnosis mismatch = examine(other);
     ASSERT_THAT(ids_of(mismatch), ElementsAre("basis-mismatch"));
-    EXPECT_THAT(mismatch.findings[0].cure, ElementsAre(Pair("tangents", "crytek"), Pair("shader", "vertex")));
+    EXPECT_TRUE(mismatch.findings[0].cure == (Cure{.tangents = Preset::crytek, .shader = ShaderRule::vertex}));
     EXPECT_THAT(errors_of(other, {.tangents = Preset::crytek}), IsEmpty());
 }
 
@@ -62,10 +62,9 @@ INSTANTIATE_TEST_SUITE_P(Shapes, Bakes,
 
 TEST(SeamMeter, JudgesTheGreenInForceAndIgnoresAnImitatedFault) {
     const Asset flipped = recolored(ball(), flip_green);
-    EXPECT_THAT(finding_of(examine(flipped), "green-flipped").cure, ElementsAre(Pair("green", "down")));
+    EXPECT_EQ(finding_of(examine(flipped), "green-flipped").cure.green, Green::down);
     EXPECT_THAT(errors_of(flipped, {.green = Green::down}), IsEmpty());
-    EXPECT_THAT(finding_of(examine(ball(), {.green = Green::down}), "green-flipped").cure,
-                ElementsAre(Pair("green", "up")));
+    EXPECT_EQ(finding_of(examine(ball(), {.green = Green::down}), "green-flipped").cure.green, Green::up);
     EXPECT_THAT(errors_of(ball(), {.fault = Fault::swap_rg}), IsEmpty());
 }
 
@@ -75,7 +74,7 @@ TEST(SeamMeter, RanksCandidatesAndMeasuresEverySeam) {
     EXPECT_EQ(verdict.seams.size(), 24U); // Twelve chart borders of two edges each.
     const Candidate& best = verdict.candidates.at(0);
     EXPECT_FALSE(best.ruled_out);
-    EXPECT_THAT(best.settings, Contains(Pair("green", "down")));
+    EXPECT_EQ(best.settings.green, Green::down);
     const auto in_force = std::ranges::find(verdict.candidates, "mikktspace, green up", &Candidate::label);
     ASSERT_NE(in_force, verdict.candidates.end());
     EXPECT_TRUE(in_force->ruled_out);
@@ -187,6 +186,17 @@ TEST(MapFindings, ChartPadding) {
     };
     EXPECT_THAT(ids_of(on_black(0)), ElementsAre("chart-padding"));
     EXPECT_THAT(ids_of(on_black(4)), IsEmpty());
+}
+
+TEST(MapFindings, CyclesBakesAreCleanAndTheirMirrorImagesAreNot) {
+    for (const std::string name : {"crate", "rock"}) {
+        const std::string stem = source_path("tests/data/bakes/" + name);
+        const Asset asset = load_asset(stem + ".obj", stem + "_mikktspace.png");
+        EXPECT_THAT(errors_of(asset), IsEmpty());
+        EXPECT_THAT(errors_of(recolored(asset, flip_green)), ElementsAre("green-flipped"));
+        EXPECT_THAT(errors_of(asset, {.tangents = Preset::crytek}), ElementsAre("basis-mismatch"));
+        EXPECT_THAT(errors_of(load_asset(stem + ".obj", stem + "_object.png")), ElementsAre("not-a-tangent-map"));
+    }
 }
 
 TEST(SharedCases, EachFaultyModelHasItsFirstError) {

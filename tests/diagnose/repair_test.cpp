@@ -1,7 +1,7 @@
 // Converting a map, and cutting out a spot.
 
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/convert.hpp"
-#include "meshproc/diagnose/evidence/axis_changes.hpp"
 #include "meshproc/diagnose/evidence/raster.hpp"
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
@@ -68,10 +68,10 @@ float error_against(const Image& truth, const Mesh& mesh, const Image& map, cons
 }
 
 TEST(Convert, RealBakesDecodeToTheirTrueNormals) {
-    SKIP_WITHOUT_SHARED();
     for (const std::string name : {"rock", "crate"}) {
         const auto load = [&](const std::string& map) {
-            return load_asset(shared_path("cases/bakes") / (name + ".obj"), shared_path("cases/bakes") / (name + map));
+            return load_asset(source_path("tests/data/bakes") / (name + ".obj"),
+                              source_path("tests/data/bakes") / (name + map));
         };
         const Asset asset = load("_mikktspace.png");
         const Asset truth = load("_object.png");

@@ -52,20 +52,32 @@ TEST(Corpus, SmoothingGroupsGiveTheNormalsThatMaxWrote) {
 
 TEST(Corpus, NormalsFaceAsTheirTrianglesDo) {
     SKIP_WITHOUT_SHARED();
+    int files = 0;
     for (const CorpusRow& row : corpus_rows()) {
         const fs::path folder = row.path.parent_path().filename();
         if (row.triangles == "refuse" || (folder != "ase" && folder != "json"))
             continue;
         if (row.path.stem().string().ends_with("moss_patch")) // Its own are smoothed around a knife's edge.
             continue;
-        const Mesh mesh = load_model(row.path).mesh;
-        double sum = 0;
-        for (Index corner = 0; corner < mesh.corner_count(); ++corner) {
-            const vec3 own = face_normal(mesh, face_of(corner));
-            sum += mesh.normals.has(corner) && own != vec3(0) ? dot(own, mesh.normals[corner]) : 1;
-        }
-        EXPECT_GT(sum / mesh.corner_count(), 0.7) << row.path;
+        const Model model = load_model(row.path);
+        if (std::ranges::count(model.repairs, "normals-rebuilt", &Finding::id) > 0 ||
+            row.path.stem().string().ends_with("bush1_lod1")) // All of that file's normals are zero.
+            continue;
+        const Mesh& mesh = model.mesh;
+        const std::string text = read_text(row.path);
+        if (text.find("*MESH_VERTEXNORMAL") == std::string::npos && text.find("\"normals\": [") == std::string::npos)
+            continue;
+        double sum = 0, count = 0;
+        for (Index corner = 0; corner < mesh.corner_count(); ++corner)
+            if (const vec3 own = face_normal(mesh, face_of(corner)); mesh.normals.has(corner) && own != vec3(0)) {
+                sum += dot(own, mesh.normals[corner]);
+                ++count;
+            }
+        EXPECT_GT(count, 0) << row.path << " lost its normals";
+        EXPECT_GT(sum / count, 0.7) << row.path;
+        ++files;
     }
+    EXPECT_GT(files, 20);
 }
 
 TEST(Corpus, HiddenEdgesGiveBackTheQuads) {

@@ -81,7 +81,7 @@ void expect_same_mesh(const Processed& source, const fs::path& path) {
         const vec2 uv = mesh.uv_set(set).value_or(corner, vec2(0));
         const vec3 color = mesh.colors.value_or(corner, vec4(1)), color_back = back.colors.value_or(at, vec4(1));
         const auto linear = [](const Model& model, vec3 value) {
-            return model.has_linear_colors ? value : glm::convertSRGBToLinear(value);
+            return model.traits.has_linear_colors ? value : glm::convertSRGBToLinear(value);
         };
         const dmat4 transform = is_edited ? dmat4(1) : back.objects[object_of_face(back, face_of(at))].transform;
         ASSERT_TRUE(place(make_placement(transform), back.positions[at]) == place(placement, mesh.positions[corner]));

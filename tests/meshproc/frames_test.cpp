@@ -49,6 +49,34 @@ TEST(Frames, RotationRuleCatchesAMirrorToo) {
     EXPECT_EQ(process(mirrored_strip(), lenient).vertices.values.size(), 6U);
 }
 
+TEST(Frames, ABowTieIsChargedToTheFansRuleThoughItsAxesTurn) {
+    const Mesh bow_tie = make_mesh({{0, 0, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {-1, -1, 0}}, {0, 1, 2, 0, 3, 4},
+                                   {{0, 0}, {1, -1}, {1, 1}}, {0, 1, 2, 0, 1, 2});
+    const Result with_fans = process(bow_tie, {.tangents = Preset::mikktspace, .split_rotation = true});
+    EXPECT_EQ(with_fans.charged(Split::fan), 1U);
+    EXPECT_EQ(with_fans.charged(Split::rotation), 0U);
+    EXPECT_EQ(process(bow_tie, {.tangents = Preset::mikktspace, .split_rotation = true, .split_fans = false})
+                  .charged(Split::rotation),
+              1U);
+}
+
+TEST(Frames, EachOtherAttributeHasItsOwnRowInTheLedger) {
+    const auto with_odd_corner = [](auto& attribute, auto usual, auto odd) {
+        attribute.values = {usual, odd};
+        attribute.index.assign(6, 0);
+        attribute.index[0] = 1;
+    };
+    const Mesh quad = make_mesh({{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, {0, 1, 2, 0, 2, 3},
+                                {{0, 0}, {1, 0}, {1, 1}, {0, 1}}, {0, 1, 2, 0, 2, 3});
+    Mesh colored = quad, lightmapped = quad, stored = quad;
+    with_odd_corner(colored.colors, vec4(1), vec4(0));
+    with_odd_corner(lightmapped.extra_uvs.emplace_back(), vec2(1), vec2(0));
+    with_odd_corner(stored.tangents, vec4(1, 0, 0, 1), vec4(0, 1, 0, 1));
+    EXPECT_EQ(process(colored, {}).charged(Split::colors), 1U);
+    EXPECT_EQ(process(lightmapped, {}).charged(Split::second_uv_set), 1U);
+    EXPECT_EQ(process(stored, {}).charged(Split::stored_tangents), 1U);
+}
+
 TEST(Frames, CubeHas8Positions14SmoothVerticesAnd24Hard) {
     const Result smooth = process(cross_cube(), {.tangents = Preset::mikktspace});
     EXPECT_EQ(ledger_of(smooth.vertices), (Ledger{8, 0, 0, 6, 0, 0, 0, 0}));

@@ -80,9 +80,9 @@ std::vector<std::string_view> seam_names(const Mesh& mesh, const Pipeline& pipel
     const auto seams = analyzer.seams(recipe_for(*analyzer.model(), pipeline));
     std::vector<std::string_view> names;
     for (const Seam& seam : *seams)
-        for (std::size_t i = 0; i < break_count; ++i)
-            if (seam.breaks.has(static_cast<Break>(i)))
-                names.push_back(names_of(Break{})[i]);
+        for (const SplitRow& row : split_table())
+            if (seam.reasons.has(row.reason))
+                names.push_back(row.name);
     return names;
 }
 
@@ -90,8 +90,8 @@ TEST(Seams, NameTheirReason) {
     using Names = std::vector<std::string_view>;
     EXPECT_EQ(seam_names(mirrored_strip(), {.tangents = Preset::crytek}), Names{"mirror"});
     EXPECT_EQ(seam_names(mirrored_strip(), {.tangents = Preset::crytek, .split_mirror = false}), Names{"rotation"});
-    EXPECT_EQ(seam_names(mirrored_strip(), {.tangents = Preset::lengyel}), Names{"unsplit-mirror"});
-    EXPECT_EQ(seam_names(cross_cube(), {.tangents = Preset::mikktspace}), Names(7, "uv-seam"));
+    EXPECT_EQ(seam_names(mirrored_strip(), {.tangents = Preset::lengyel}), Names{"unsplit_mirror"});
+    EXPECT_EQ(seam_names(cross_cube(), {.tangents = Preset::mikktspace}), Names(7, "uv_seam"));
     EXPECT_EQ(seam_names(box_corner(Smoothing::groups, {1, 1, 2}), {}), Names(2, "smoothing"));
 }
 

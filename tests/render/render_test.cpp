@@ -5,6 +5,7 @@
 #include "app/picture/selection.hpp"
 #include "app/platform/headless.hpp"
 #include "app/settings/setting_table.hpp"
+#include "meshproc/io/formats.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "renderer/smoothing.hpp"
 #include "tests/support/files.hpp"
@@ -118,7 +119,7 @@ TEST_F(Render, OverlaysUseTheColoursOfTheirLegends) {
         EXPECT_EQ(count_near(plain, color, 0.25F), 0);
         EXPECT_GT(count_near(axes, color, 0.25F), 40);
     }
-    const Color mirror = palette::of(Break::mirror), unsplit = palette::of(Break::unsplit_mirror);
+    const Color mirror = palette::of(Split::mirror), unsplit = palette::of(Split::unsplit_mirror);
     EXPECT_GT(count_near(shoot(strip_, "overlay seams").image, mirror), 30);
     EXPECT_EQ(count_near(shoot(strip_, "overlay seams seam-reasons uv-seam").image, mirror), 0);
     EXPECT_EQ(count_near(shoot(strip_, "overlay seams").image, unsplit), 0);
@@ -299,7 +300,7 @@ TEST_F(Render, OnlyAOneSidedGltfMaterialIsUnseenFromBehind) {
          {std::tuple("obj", false, true), std::tuple("glb", true, true), std::tuple("glb", false, false)})
         for (const std::string scale : {"1,1,1", "-1,1,1"}) {
             Model patch = *sample("mirrored_patch.obj");
-            patch.format = format;
+            patch.traits = model_format_of(std::string("a.") + format)->traits;
             patch.materials[0].two_sided = two_sided;
             const std::string mirror = " transform " + patch.mesh.objects[0].name + "=0,0,0,0,0,0," + scale;
             for (const std::string camera : {"front", "back"}) {
@@ -327,13 +328,16 @@ TEST_F(Render, LargeMeshesKeepTheirFaceColoursAndHaveADraft) {
 }
 
 TEST_F(Render, BakesDecodeToTheirObjectSpaceNormals) {
-    SKIP_WITHOUT_SHARED();
     for (const auto& [name, preset] : std::vector<std::pair<std::string, std::string>>{{"rock", "mikktspace"},
                                                                                        {"rock", "crytek"},
                                                                                        {"crate", "mikktspace"},
                                                                                        {"crate", "crytek"},
                                                                                        {"creased", "mikktspace"}}) {
-        const std::string stem = shared_path("cases/bakes/" + name).string();
+        const bool is_committed = preset == "mikktspace" && name != "creased";
+        if (!is_committed && !std::filesystem::exists(shared_path("cases")))
+            continue;
+        const std::string stem =
+            is_committed ? source_path("tests/data/bakes/" + name) : shared_path("cases/bakes/" + name);
         const Image truth = load_image({name, stem + "_object.png"});
         Settings settings = settings_from("space uv mode shading-normal tangents " + preset);
         settings.a.normal_map = std::string(stem).append("_").append(preset).append(".png");

@@ -156,12 +156,12 @@ TEST_F(Files, AViewAsksForWhatIsMissing) {
     ASSERT_RUNS("shot", "far/away/mine.obj", "--texture", "else/where/paint.png", "--green", "down", "--size", "32x32",
                 "-o", "view.png");
     drop({"view.png"});
-    EXPECT_EQ(viewer.missing_input(), "mine.obj");
+    EXPECT_EQ(viewer.opener.missing_input(), "mine.obj");
     click("dialog-cancel");
     EXPECT_EQ(dialog() + model_name(), "");
 
     drop({"view.png", "far/away/mine.obj"});
-    EXPECT_EQ(viewer.missing_input(), "paint.png");
+    EXPECT_EQ(viewer.opener.missing_input(), "paint.png");
     click("dialog-cancel");
     EXPECT_EQ(settings.a.green, Green::down);
     EXPECT_EQ(settings.texture, "");
@@ -171,7 +171,7 @@ TEST_F(Files, AViewAsksForWhatIsMissing) {
     click("dialog-ok");
     type(fs::absolute("far/away/mine.obj"));
     press("Enter");
-    EXPECT_EQ(viewer.missing_input(), "paint.png");
+    EXPECT_EQ(viewer.opener.missing_input(), "paint.png");
     drop({"else/where/paint.png"});
     EXPECT_EQ(dialog(), "");
     EXPECT_EQ(settings.texture, "else/where/paint.png");

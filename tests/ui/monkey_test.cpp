@@ -47,7 +47,7 @@ protected:
     void drop_files() {
         std::vector<fs::path> here(fs::directory_iterator("."), {});
         std::ranges::sort(here);
-        viewer.open_all(below(3) == 0 ? std::vector{any_of(here), any_of(here)} : std::vector{any_of(here)});
+        viewer.opener.open_all(below(3) == 0 ? std::vector{any_of(here), any_of(here)} : std::vector{any_of(here)});
     }
     void rewrite_a_sample() {
         const std::string name(any_of(samples()).files[0]);

@@ -154,7 +154,7 @@ TEST_F(Panels, ALooseMapIsOfferedButNotToASample) {
     click("suggestion:0");
     EXPECT_TRUE(shows("finding=green-flipped"));
     for (const char* title : {"Crate", "Teapot"}) { // The crate's map is then beside the teapot.
-        viewer.open_sample(*std::ranges::find(samples(), title, &Sample::title));
+        viewer.opener.open_sample(*std::ranges::find(samples(), title, &Sample::title));
         settle();
         EXPECT_FALSE(shows("suggestion:0"));
     }
@@ -225,7 +225,7 @@ TEST_F(Panels, NothingIsClippedOrOverlapsAt1280x720) {
         drop({model});
         expect_tidy(model);
     }
-    for (const char* key : {"section:Camera and light", "ledger=other", "compare"})
+    for (const char* key : {"section:Camera and light", "ledger=fan", "compare"})
         EXPECT_TRUE(shows(key)) << key;
     EXPECT_GT(ui.viewport.size.x, 640);
     const std::set<std::string> panels = keys();

@@ -100,7 +100,7 @@ void Robot::type(const std::string& text) {
 }
 
 void Robot::drop(const std::vector<fs::path>& files) {
-    viewer.open_all(files);
+    viewer.opener.open_all(files);
     settle();
 }
 

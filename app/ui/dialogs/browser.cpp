@@ -34,7 +34,7 @@ Listing list_folder(const fs::path& folder, const std::function<bool(const fs::p
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry); entry.increment(error)) {
         task.check();
         std::error_code unreadable;
-        const std::string name = entry->path().filename().string();
+        const std::string name = utf8(entry->path().filename());
         const bool is_file = !entry->is_directory(unreadable);
         if (!name.starts_with('.') && (!is_file || (accepts(entry->path()) && entry->is_regular_file(unreadable))))
             listing.entries.push_back({is_file, fold_name(name), entry->path(),
@@ -98,9 +98,8 @@ struct Browser : std::enable_shared_from_this<Browser> {
         if (question.save_as && !path.has_extension())
             path += fs::path(*question.save_as).extension();
         if (question.save_as && is_file(path) && std::exchange(to_replace, path) != path) {
-            remark = question.is_mesh && extension_of(path) != ".glb"
-                         ? "It exists. Save again to replace it and its materials."
-                         : "That file exists. Save again to replace it.";
+            remark = question.has_side_files ? "It exists. Save again to replace it and its materials."
+                                             : "That file exists. Save again to replace it.";
             return false;
         }
         question.on_choice(ui, {path, path == to_replace});
@@ -120,7 +119,7 @@ struct Browser : std::enable_shared_from_this<Browser> {
         for (clipper.Begin(static_cast<int>(listing.entries.size())); clipper.Step();)
             for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
                 const Entry& entry = listing.entries[static_cast<std::size_t>(i)];
-                const std::string file = entry.path.filename().string();
+                const std::string file = utf8(entry.path.filename());
                 if (!row(ui, "file=" + file,
                          {.words = printable(file) + (entry.is_file ? "" : "/"),
                           .detail = entry.size,
@@ -149,7 +148,7 @@ struct Browser : std::enable_shared_from_this<Browser> {
         if (button(ui, "browser-home", "Home", "Goes to your home folder."))
             enter(ui, home_folder());
         ImGui::SameLine();
-        clipped_text(ui, printable(folder.string()), ImGui::GetContentRegionAvail().x, colors::quiet);
+        clipped_text(ui, printable(utf8(folder)), ImGui::GetContentRegionAvail().x, colors::quiet);
         bool chosen = draw_entries(ui);
         if (std::exchange(takes_focus, false))
             ImGui::SetKeyboardFocusHere();

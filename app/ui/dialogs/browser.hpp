@@ -12,7 +12,7 @@ struct FileQuestion {
     std::optional<std::string> save_as{}; ///< The name to suggest, when saving.
     std::filesystem::path folder{};       ///< Where to start. Empty for beside the model.
     std::function<void(Ui&)> on_cancel{};
-    bool is_mesh = false; ///< Then, unless it is a .glb, materials and images are written beside it.
+    bool has_side_files = false; ///< Materials and images are written beside it.
 };
 
 /// Opens the file browser.

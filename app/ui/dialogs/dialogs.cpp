@@ -1,9 +1,10 @@
 #include "app/ui/dialogs/dialogs.hpp"
 
-#include "app/ui/actions.hpp"
 #include "app/ui/dialogs/browser.hpp"
 #include "app/ui/widgets/setting_widgets.hpp"
 #include "app/ui/widgets/widgets.hpp"
+#include "app/viewer/exporting.hpp"
+#include "meshproc/io/formats.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/text.hpp"
 
@@ -32,32 +33,18 @@ bool close_button(Ui& ui) {
 
 /// Asks where to save a file that is named after the model.
 void ask_where(Ui& ui, std::string title, const std::string& ending,
-               std::function<void(Ui&, const Destination&)> on_choice, fs::path folder = {}, bool is_mesh = false) {
+               std::function<void(Ui&, const Destination&)> on_choice, fs::path folder = {},
+               bool has_side_files = false) {
     const auto accepts = [extension = extension_of("name" + ending)](const fs::path& path) {
         return extension_of(path) == extension;
     };
     ask_for_file(ui, {std::move(title),
                       accepts,
                       std::move(on_choice),
-                      ui.viewer.scene()->model->path.stem().string() + ending,
+                      utf8(ui.viewer.scene()->model->path.stem()) + ending,
                       std::move(folder),
                       {},
-                      is_mesh});
-}
-
-Remarks with_saved(Remarks remarks, const Destination& to) {
-    remarks.insert(remarks.begin(), "Saved " + to.path.string());
-    return remarks;
-}
-
-/// In the window a built-in map is a way of looking, and must not take the place of the model's own in a file.
-Settings without_check_maps(Document& document, Settings settings, const Task& task) {
-    settings.a.tangents = document.recipe(settings.a, task).preset; // `auto` depends on the map.
-    if (std::ranges::count(built_in_normal_maps, settings.a.normal_map) > 0)
-        settings.a.normal_map.clear();
-    if (std::ranges::count(built_in_textures, settings.texture) > 0)
-        settings.texture.clear();
-    return settings;
+                      has_side_files});
 }
 
 /// Only for a model that has such images.
@@ -109,25 +96,8 @@ void conversion_dialog(Ui& ui, std::string title, std::function<void(Ui&)> draw_
     ui.dialogs.push_back({std::move(title), 440, draw});
 }
 
-/// What an export would lose and change, worked out in the background whenever the dialog's choices change.
-struct ExportPreview {
-    std::tuple<std::string, Settings, Shared<Model>> asked;
-    std::optional<Remarks> remarks;
-};
-
 void draw_export_preview(Ui& ui, const std::shared_ptr<ExportPreview>& preview, const std::string& extension) {
-    const std::tuple asked(extension, seen_as(ui.viewer.settings, {}), ui.viewer.scene()->model);
-    if (std::exchange(preview->asked, asked) != asked) {
-        preview->remarks.reset();
-        const auto job = [&inbox = ui.viewer.inbox, preview, asked](const Task& task) {
-            const auto& [its_extension, settings, model] = asked;
-            Document document(model, Purpose::write);
-            inbox.send([preview, remarks = preview_mesh(document, without_check_maps(document, settings, task),
-                                                        its_extension, task)] { preview->remarks = remarks; },
-                       task.stop);
-        };
-        ui.dialog_worker.replace(job, [preview](const std::string& message) { preview->remarks = {message}; });
-    }
+    update_preview(ui.viewer, ui.dialog_worker, preview, extension);
     ImGui::BeginChild("losses", {0, 7.5F * ImGui::GetTextLineHeightWithSpacing()}, true);
     if (!preview->remarks)
         paragraph(ui, "Working out what this model would lose…", colors::quiet);
@@ -152,12 +122,7 @@ void order_screenshot(Ui& ui, ScreenshotOrder order, bool with_panels) {
 void choose_file_to_open(Ui& ui) {
     ask_for_file(ui, {"Open a model, an image or a screenshot",
                       [](const fs::path& path) { return has_model_extension(path) || has_image_extension(path); },
-                      [](Ui& in, const Destination& file) { in.viewer.open(file.path); }});
-}
-
-void choose_image(Ui& ui, const Setting& setting) {
-    ask_for_file(ui, {setting.label, has_image_extension,
-                      [&setting](Ui& in, const Destination& file) { assign(in, setting, file.path.string()); }});
+                      [](Ui& in, const Destination& file) { in.viewer.opener.open_all({file.path}); }});
 }
 
 void choose_view_file(Ui& ui) {
@@ -165,20 +130,21 @@ void choose_view_file(Ui& ui) {
 }
 
 void locate_missing_input(Ui& ui) {
-    const std::string name = ui.viewer.missing_input();
-    const auto give_up = [](Ui& in) { in.viewer.supply_missing_input({}); };
+    const std::string name = ui.viewer.opener.missing_input();
+    const auto give_up = [](Ui& in) { in.viewer.opener.supply_missing_input({}); };
     const auto draw = [name, give_up](Ui& in) {
-        if (in.viewer.missing_input() != name) // It was dropped on the window.
+        if (in.viewer.opener.missing_input() != name) // It was dropped on the window.
             return false;
         const bool is_image = has_image_extension(name);
         paragraph(
             in, fmt::format("The view needs {}, which is not beside it or its model. Drop it here, or find it.", name));
         if (main_button(in, "Find it…", "Opens the file browser.")) {
-            ask_for_file(in, {.title = "Find the missing file",
-                              .accepts = is_image ? has_image_extension : has_model_extension,
-                              .on_choice = [](Ui& then,
-                                              const Destination& file) { then.viewer.supply_missing_input(file.path); },
-                              .on_cancel = give_up});
+            ask_for_file(
+                in, {.title = "Find the missing file",
+                     .accepts = is_image ? has_image_extension : has_model_extension,
+                     .on_choice = [](Ui& then,
+                                     const Destination& file) { then.viewer.opener.supply_missing_input(file.path); },
+                     .on_cancel = give_up});
             return false;
         }
         ImGui::SameLine();
@@ -201,7 +167,7 @@ void screenshot_dialog(Ui& ui) {
         ImGui::EndDisabled();
         outside_images_widget(in);
         using To = ScreenshotOrder::To;
-        const bool saves = main_button(in, "Save", "Saves it under a new name in " + screenshot_folder().string());
+        const bool saves = main_button(in, "Save", "Saves it under a new name in " + utf8(screenshot_folder()));
         ImGui::SameLine();
         const bool asks = button(in, "screenshot-as", "Save as…", "Asks where to save it.", false, 90 * in.scale());
         ImGui::SameLine();
@@ -221,16 +187,17 @@ void screenshot_dialog(Ui& ui) {
 }
 
 void export_dialog(Ui& ui) {
-    const auto draw = [format = std::size_t{0}, preview = std::make_shared<ExportPreview>()](Ui& in) mutable {
-        constexpr std::array<std::array<const char*, 3>, 3> formats{
-            {{".glb", "glTF", "One file, with tangents and images. A glTF keeps all but its frames as they are."},
-             {".obj", "OBJ", "With its materials and images beside it."},
-             {".json", "blender-mesh", "With its images beside it."}}};
+    const auto draw = [format = model_formats().data(), preview = std::make_shared<ExportPreview>()](Ui& in) mutable {
         paragraph(in, "Writes every object as placed, under pipeline A: " + in.viewer.scene()->a.label +
                           ". Built-in maps are left out.");
-        for (std::size_t i = 0; i < formats.size(); ++i) {
-            if (button(in, std::string("format=") + formats[i][0], formats[i][1], formats[i][2], format == i))
-                format = i;
+        for (const ModelFormat& each : model_formats()) {
+            if (each.write == nullptr)
+                continue;
+            const char* help = each.holds.has(Holds::images) ? "Writes one file, with the images inside it."
+                                                             : "Writes the materials and images beside the mesh.";
+            if (button(in, fmt::format("format={}", each.extension), std::string(each.title).c_str(), help,
+                       format == &each))
+                format = &each;
             ImGui::SameLine();
         }
         ImGui::NewLine();
@@ -238,18 +205,14 @@ void export_dialog(Ui& ui) {
         setting_widget(in, "thickness");
         group_widgets(in, Group::export_mesh);
         outside_images_widget(in);
-        draw_export_preview(in, preview, formats[format][0]);
+        const std::string extension(format->extension);
+        draw_export_preview(in, preview, extension);
         const bool goes_on = main_button(in, "Save as…", "Asks where to write it.");
         if (goes_on)
             ask_where(
-                in, "Export the mesh", std::string("-export") + formats[format][0],
-                [](Ui& then, const Destination& to) {
-                    then.viewer.write([to](Document& document, const Settings& settings, const Task& task) {
-                        return with_saved(write_mesh(document, without_check_maps(document, settings, task), to, task),
-                                          to);
-                    });
-                },
-                {}, true);
+                in, "Export the mesh", "-export" + extension,
+                [](Ui& then, const Destination& to) { export_mesh(then.viewer, to); }, {},
+                !format->holds.has(Holds::images));
         const bool cancels = cancel_button(in);
         if (cancels)
             in.dialog_worker.cancel();
@@ -259,11 +222,8 @@ void export_dialog(Ui& ui) {
 }
 
 void export_spot(Ui& ui, const std::string& finding_id) {
-    ask_where(ui, "Export this spot", "-spot.glb", [finding_id](Ui& in, const Destination& to) {
-        in.viewer.write([=](Document& document, const Settings& settings, const Task& task) {
-            return with_saved(write_spot(document, settings, finding_id, to, task), to);
-        });
-    });
+    ask_where(ui, "Export this spot", "-spot.glb",
+              [finding_id](Ui& in, const Destination& to) { export_spot(in.viewer, finding_id, to); });
 }
 
 void convert_dialog(Ui& ui) {
@@ -278,11 +238,8 @@ void convert_dialog(Ui& ui) {
         for (const char* name : {"b-engine", "b-tangents", "b-green", "b-shader"})
             setting_widget(in, name);
     };
-    conversion_dialog(ui, "Convert the normal map", options, [](Ui& in, const Destination& to) {
-        in.viewer.write([to](Document& document, const Settings& settings, const Task& task) {
-            return with_saved(write_converted_map(document, settings, to, task), to);
-        });
-    });
+    conversion_dialog(ui, "Convert the normal map", options,
+                      [](Ui& in, const Destination& to) { convert_map(in.viewer, to); });
 }
 
 void repair_map(Ui& ui, const Pipeline& baked_for) {
@@ -290,31 +247,8 @@ void repair_map(Ui& ui, const Pipeline& baked_for) {
         paragraph(in, "Writes a new map that is right under the present settings: " + in.viewer.scene()->a.label + ".");
         setting_widget(in, "bits");
     };
-    conversion_dialog(ui, "Repair the normal map", options, [baked_for](Ui& in, const Destination& to) {
-        in.viewer.write([&viewer = in.viewer, baked_for, to](Document& document, Settings settings, const Task& task) {
-            settings.b = std::exchange(settings.a, baked_for);
-            settings.object_space = false;
-            Remarks remarks = with_saved(write_converted_map(document, settings, to, task), to);
-            // A chosen file serves all materials, which is right only if they shared the old one.
-            const Shared<LoadedTextures> maps = document.normal_maps(baked_for.normal_map, task);
-            if (std::ranges::all_of(maps->textures, [&](const Texture& map) {
-                    return map.identity() == maps->textures[0].identity();
-                })) {
-                remarks.emplace_back("The new map is shown. Put it in the old one's place to keep it.");
-                const Green green = document.recipe(*settings.b, task).decoding.green;
-                viewer.inbox.send([&viewer, to, green, model = document.model().path] {
-                    if (viewer.scene()->model->path != model)
-                        return;
-                    Pipeline& pipeline = viewer.settings.a;
-                    pipeline.normal_map = to.path.string();
-                    if (green != pipeline.green.value_or(
-                                     expected_green(pipeline.engine, false))) // It was made for its place in a glTF.
-                        pipeline.green = green;
-                });
-            }
-            return remarks;
-        });
-    });
+    conversion_dialog(ui, "Repair the normal map", options,
+                      [baked_for](Ui& in, const Destination& to) { repair_map(in.viewer, baked_for, to); });
 }
 
 void show_problem(Ui& ui, const std::string& message) {
@@ -329,8 +263,8 @@ void show_problem(Ui& ui, const std::string& message) {
     ui.dialogs.push_back({"That did not work", 500, draw});
 }
 
-void show_keys(Ui& ui) {
-    const auto draw = [](Ui& in) {
+void show_keys(Ui& ui, std::span<const std::pair<std::string_view, std::string_view>> shortcuts) {
+    const auto draw = [more = std::vector(shortcuts.begin(), shortcuts.end())](Ui& in) {
         std::vector<std::pair<std::string_view, std::string_view>> lines{{"Drag", "Orbit"},
                                                                          {"Middle or Shift-drag", "Pan"},
                                                                          {"Wheel", "Zoom to the pointer"},
@@ -338,9 +272,7 @@ void show_keys(Ui& ui) {
                                                                          {"Click", "Inspect what is there"},
                                                                          {"Drop a file", "Open, bind or restore it"},
                                                                          {"Escape", "Close, cancel or deselect"}};
-        for (const Action& action : actions())
-            if (!action.key.empty())
-                lines.emplace_back(action.key, action.label);
+        lines.insert(lines.end(), more.begin(), more.end());
         if (ImGui::BeginTable("keys", 4, ImGuiTableFlags_SizingStretchProp)) {
             const std::size_t rows = (lines.size() + 1) / 2;
             for (std::size_t cell = 0; cell < 2 * rows; ++cell) {

@@ -6,7 +6,7 @@
 namespace tbn::ui {
 
 void choose_file_to_open(Ui& ui);
-void choose_image(Ui& ui, const Setting& setting);
+
 void choose_view_file(Ui& ui);
 void locate_missing_input(Ui& ui);
 
@@ -18,7 +18,8 @@ void convert_dialog(Ui& ui);
 void repair_map(Ui& ui, const Pipeline& baked_for);
 
 void show_problem(Ui& ui, const std::string& message);
-void show_keys(Ui& ui);
+/// Each shortcut is a key and what it does.
+void show_keys(Ui& ui, std::span<const std::pair<std::string_view, std::string_view>> shortcuts);
 void show_about(Ui& ui);
 
 } // namespace tbn::ui

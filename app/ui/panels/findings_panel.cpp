@@ -6,30 +6,22 @@
 #include "app/ui/widgets/setting_widgets.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "app/words.hpp"
+#include "meshproc/text.hpp"
 
 #include <fmt/format.h>
 
 namespace tbn::ui {
 namespace {
 
-using Cure = std::vector<std::pair<std::string, std::string>>;
-
-Pipeline cured(const Pipeline& pipeline, const Cure& cure) {
-    Assignments assignments;
-    for (const auto& [name, value] : cure)
-        assignments[name] = {value};
-    return with_assignments({.a = pipeline}, assignments).a;
-}
-
-std::string cure_text(const Cure& cure) {
+std::string cure_text(const Cure& cure, const Pipeline& pipeline) {
     std::vector<std::string> changes;
-    for (const auto& [name, value] : cure)
+    for (const auto& [name, value] : flags_of(cure, pipeline))
         changes.push_back(fmt::format("{} {}", name, value));
     return fmt::to_string(fmt::join(changes, ", "));
 }
 
 void show_beside(Settings& settings, const Cure& cure) {
-    settings.b = cured(settings.a, cure);
+    settings.b = with_cure(settings.a, cure);
     settings.compare = Compare::side;
 }
 
@@ -47,18 +39,20 @@ void finding_buttons(Ui& ui, const Finding& finding) {
     Settings& settings = ui.viewer.settings;
     if (!finding.cure.empty()) {
         if (button(ui, "before-after", "Before and after",
-                   fmt::format("Shows it as it is, beside how it looks with {}.", cure_text(finding.cure)), true)) {
+                   fmt::format("Shows it as it is, beside how it looks with {}.", cure_text(finding.cure, settings.a)),
+                   true)) {
             show_beside(settings, finding.cure);
             if (finding.blame == Blame::texture) // These would cover the very seams that are to be compared.
                 settings.view.overlays = {};
         }
         // A fault that undoes the map's own shows the cure, but no engine has such a switch.
-        const bool can_apply = cured(settings.a, finding.cure).fault == settings.a.fault;
+        const bool can_apply = with_cure(settings.a, finding.cure).fault == settings.a.fault;
         if (can_apply)
             same_line_if_fits("Apply");
-        if (can_apply && button(ui, "apply-cure", "Apply",
-                                fmt::format("Sets {} in pipeline A. No file changes.", cure_text(finding.cure)))) {
-            settings.a = cured(settings.a, finding.cure);
+        if (can_apply &&
+            button(ui, "apply-cure", "Apply",
+                   fmt::format("Sets {} in pipeline A. No file changes.", cure_text(finding.cure, settings.a)))) {
+            settings.a = with_cure(settings.a, finding.cure);
             settings.b.reset();
             settings.compare = Compare::off;
             settings.selection = {};
@@ -68,7 +62,7 @@ void finding_buttons(Ui& ui, const Finding& finding) {
             if (button(ui, "repair-map", "Repair the map…",
                        "Writes a new map that is right under the present settings.")) {
                 settings.convert_map = finding.map;
-                repair_map(ui, cured(settings.a, finding.cure));
+                repair_map(ui, with_cure(settings.a, finding.cure));
             }
         }
     }
@@ -89,14 +83,14 @@ void finding_buttons(Ui& ui, const Finding& finding) {
 
 void offer_maps(Ui& ui, const Scene& scene) {
     const auto is_file = [](const Texture& map) { return map.image && map.origin == Texture::Origin::file; };
-    if (ui.viewer.suggested_maps().empty() || std::ranges::any_of(*scene.a.pane.normal_maps, is_file))
+    if (ui.viewer.builder.suggested_maps.empty() || std::ranges::any_of(*scene.a.pane.normal_maps, is_file))
         return;
     text(ui, "Is one of these its normal map?", colors::accent);
-    const std::vector<std::filesystem::path>& maps = ui.viewer.suggested_maps();
+    const std::vector<std::filesystem::path>& maps = ui.viewer.builder.suggested_maps;
     for (std::size_t i = 0; i < std::min<std::size_t>(maps.size(), 3); ++i)
-        if (row(ui, fmt::format("suggestion:{}", i), {maps[i].filename().string(), "use", colors::accent},
+        if (row(ui, fmt::format("suggestion:{}", i), {utf8(maps[i].filename()), "use", colors::accent},
                 "Binds this image as the normal map of all materials."))
-            assign(ui, find_setting("normal-map"), maps[i].string());
+            assign(ui, find_setting("normal-map"), utf8(maps[i]));
 }
 
 void draw_finding_list(Ui& ui, const Scene& scene) {

@@ -63,15 +63,18 @@ void draw_ledger(Ui& ui, const Scene& scene) {
         text(ui, "");
         columns("A", "B", colors::accent);
     }
-    for (std::size_t number = 0; number < split_count; ++number) {
-        const Selection mine{.kind = Selection::Kind::ledger, .row = static_cast<Split>(number)};
+    for (const SplitRow& split : split_table()) {
+        const auto number = static_cast<std::size_t>(split.reason);
+        const Selection mine{.kind = Selection::Kind::ledger, .row = split.reason};
         const auto count = [&](const Variant* variant) { return variant == nullptr ? 0 : variant->ledger[number]; };
         const auto words = [&](const Variant* variant) {
             return (number == 0 ? "" : "+") + with_commas(count(variant));
         };
         const bool is_empty = count(&scene.a) + count(b) == 0;
-        if (row(ui, fmt::format("ledger={}", name_of(mine.row)),
-                {.words = label_of(mine.row), .selected = selection == mine, .dim = is_empty},
+        if (!split.is_in_ledger() || (is_empty && split.is_other()))
+            continue;
+        if (row(ui, fmt::format("ledger={}", split.name),
+                {.words = split.label, .selected = selection == mine, .dim = is_empty},
                 "Click to mark these vertices."))
             selection = selection == mine ? Selection{} : mine;
         columns(words(&scene.a), words(b), is_empty ? colors::quiet : colors::text);

@@ -9,45 +9,24 @@
 namespace tbn::ui {
 namespace {
 
-/// What the ledger charges to a rule. The GPU needs two vertices at a UV seam whatever the rule, so that has none.
-std::optional<Split> ledger_row_of(std::string_view rule) {
-    const auto& rows = names_of(Split{});
-    const auto found = std::ranges::find(rows, rule == "fans" ? "fan" : rule);
-    return found == rows.end() ? std::nullopt : std::optional(static_cast<Split>(found - rows.begin()));
-}
-
-std::string signed_count(std::ptrdiff_t count) {
-    return (count < 0 ? "−" : "+") + with_commas(static_cast<std::size_t>(std::abs(count)));
-}
-
-void rule_switch(Ui& ui, const Setting& setting, std::size_t number, const Variant* variant, const RuleCosts& costs,
-                 Preset preset) {
-    const SplitRule& rule = split_rules()[number];
+/// Beside a rule that is on stands its row of the ledger.
+void rule_switch(Ui& ui, const Setting& setting, const SplitRow& split, const Variant* variant, Preset preset) {
+    const SplitRule& rule = *split.rule;
     const bool by_preset = rule.in_force({.tangents = preset_options(preset)});
     const std::string value = value_of(ui, setting);
     bool on = value == "preset" ? by_preset : value == "on";
     const bool is_moot = preset == Preset::file && rule.override != &Pipeline::split_smoothing;
-    std::string help = is_moot
-                           ? "The file's own tangents follow no rule of ours. Choose another preset to try this one."
-                           : setting.help;
-    const bool is_counted = variant != nullptr && number < costs.size() && !is_moot;
-    if (is_counted)
-        help += fmt::format("\nSwitching it {} changes the vertex count by {}.", on ? "off" : "on",
-                            signed_count(on ? -costs[number] : costs[number]));
+    const std::string help =
+        is_moot ? "This rule does not apply to the file's own tangents. Choose another preset to try it."
+                : setting.help;
     ImGui::BeginDisabled(is_moot);
     if (checkbox(ui, setting.name, setting.label.c_str(), on, help))
         assign(ui, setting, on == by_preset ? "preset" : on ? "on" : "off");
     ImGui::EndDisabled();
-    if (!is_counted)
+    if (variant == nullptr || is_moot || !rule.in_force(variant->recipe))
         return;
-    const std::optional<Split> charged = rule.in_force(variant->recipe) ? ledger_row_of(rule.name) : std::nullopt;
-    text_at_right(ui,
-                  signed_count(charged
-                                   ? static_cast<std::ptrdiff_t>(variant->ledger[static_cast<std::size_t>(*charged)])
-                                   : costs[number]),
-                  on ? colors::accent : colors::quiet);
-    annotate(ui, setting.name + ":count",
-             on ? "The vertices that this rule adds." : "The vertices that this rule would add.");
+    text_at_right(ui, "+" + with_commas(variant->ledger[static_cast<std::size_t>(split.reason)]), colors::accent);
+    annotate(ui, setting.name + ":count", "The vertices that the ledger charges to this cause.");
 }
 
 void pipeline_tabs(Ui& ui) {
@@ -71,7 +50,7 @@ void draw_pipeline(Ui& ui) {
     const Variant* variant = !ui.edits_b ? &scene->a : scene->b ? &*scene->b : nullptr;
     const Preset asked = form::choice<Preset>().parse(value_of(ui, find_setting(prefix + "tangents")));
     const Preset preset = asked == Preset::automatic && variant != nullptr ? variant->recipe.preset : asked;
-    const auto rules = split_rules();
+
     if (ui.edits_b && ui.viewer.settings.b &&
         button(ui, "b-reset", "Reset B", "B follows A again, with another preset.", false, -1))
         ui.viewer.settings.b.reset();
@@ -82,11 +61,11 @@ void draw_pipeline(Ui& ui) {
         if (name == "weighting" &&
             !section(ui, "Weighting and normals", false, "The finer points of the same pipeline."))
             break;
-        const auto rule =
-            std::ranges::find_if(rules, [&](const SplitRule& r) { return name == "split-" + std::string(r.name); });
-        if (rule != rules.end()) {
-            rule_switch(ui, setting, static_cast<std::size_t>(rule - rules.begin()), variant,
-                        ui.edits_b ? scene->b_costs : scene->a_costs, preset);
+        const auto split = std::ranges::find_if(split_table(), [&](const SplitRow& row) {
+            return row.rule && name == fmt::format("split-{}", row.rule->name);
+        });
+        if (split != split_table().end()) {
+            rule_switch(ui, setting, *split, variant, preset);
             continue;
         }
         setting_widget(ui, setting.name);

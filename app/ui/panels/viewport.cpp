@@ -103,10 +103,19 @@ void follow_pointer(Ui& ui, const Scene& scene, std::span<const Cell> cells) {
     }
     if (gesture.kind == Kind::wipe || (is_over && is_on_wipe(ui, pointer)))
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-    if (!is_over || is_moving(ui))
+    if (!is_over || is_moving(ui)) {
+        ui.hover_worker.cancel();
         ui.hover = {};
-    else if (from_im(io.MouseDelta) != vec2(0))
-        ui.hover = pick(scene, *pointer.cell, pointer.in_cell(), pick_reach * ui.scale());
+    } else if (from_im(io.MouseDelta) != vec2(0)) {
+        const auto job = [&ui, shared = ui.viewer.scene(), cell = *pointer.cell, at = pointer.in_cell(),
+                          reach = pick_reach * ui.scale()](const Task& task) {
+            const auto show = [&ui, model = shared->model, found = pick(*shared, cell, at, reach)] {
+                ui.hover = model == ui.viewer.scene()->model ? found : Selection{};
+            };
+            ui.viewer.inbox.send(show, task.stop);
+        };
+        ui.hover_worker.replace(job, ui.viewer.show_problem());
+    }
 }
 
 /// Drawn over the picture, so that moving the pointer repaints nothing.

@@ -2,6 +2,7 @@
 #include "app/ui/compat.hpp"
 #include "app/ui/dialogs/dialogs.hpp"
 #include "app/ui/widgets/widgets.hpp"
+#include "meshproc/io/formats.hpp"
 
 #include <fmt/format.h>
 
@@ -20,14 +21,14 @@ void draw_welcome(Ui& ui) {
     if (button(ui, "open", "Open a model…", "Opens the file browser.", true, 130 * ui.scale()))
         choose_file_to_open(ui);
     ImGui::SameLine();
-    paragraph(ui, "or drop one here: glTF, OBJ, ASE or blender-mesh JSON.", colors::quiet);
+    paragraph(ui, "or drop one here: " + readable_model_titles() + ".", colors::quiet);
 
     ImGui::Dummy({0, 12 * ui.scale()});
     bold_text(ui, "Samples");
     for (const Sample& sample : samples()) {
         if (button(ui, fmt::format("sample={}", sample.title), std::string(sample.title).c_str(), "Opens this sample.",
                    false, 130 * ui.scale()))
-            ui.viewer.open_sample(sample);
+            ui.viewer.opener.open_sample(sample);
         ImGui::SameLine();
         paragraph(ui, sample.shows, colors::quiet);
         ImGui::Spacing();

@@ -1,8 +1,9 @@
 #include "app/ui/widgets/setting_widgets.hpp"
 
-#include "app/ui/dialogs/dialogs.hpp"
+#include "app/ui/dialogs/browser.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "meshproc/error.hpp"
+#include "meshproc/io/image_formats.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -17,7 +18,7 @@ Settings with_b_set(const Ui& ui) {
 }
 
 std::string file_name(const std::string& path) {
-    return printable(std::filesystem::path(path).filename().string());
+    return printable(utf8(std::filesystem::path(path).filename()));
 }
 
 void choice_rows(Ui& ui, const Setting& setting, const std::string& value) {
@@ -31,11 +32,12 @@ void choice_rows(Ui& ui, const Setting& setting, const std::string& value) {
         return;
     ImGui::Separator();
     if (setting.name != "texture")
-        for (const std::filesystem::path& map : ui.viewer.suggested_maps())
-            offer(map.string(), file_name(map.string()));
+        for (const std::filesystem::path& map : ui.viewer.builder.suggested_maps)
+            offer(utf8(map), file_name(utf8(map)));
     if (row(ui, setting.name + "=FILE", {"Choose a file…"},
             "A PNG, JPEG, TGA, BMP or DDS image. You can also drop one on the window."))
-        choose_image(ui, setting);
+        ask_for_file(ui, {setting.label, has_image_extension,
+                          [&setting](Ui& in, const Destination& file) { assign(in, setting, utf8(file.path)); }});
 }
 
 void any_of_boxes(Ui& ui, const Setting& setting) {

@@ -1,36 +1,54 @@
 #pragma once
-// The families of findings. Each appends its own, a cause before its symptoms.
+// A check turns evidence into findings. It sees no other check's findings.
 
-#include "meshproc/diagnose/diagnose.hpp"
-#include "meshproc/diagnose/evidence/survey.hpp"
+#include "meshproc/diagnose/evidence/map_evidence.hpp"
+#include "meshproc/diagnose/evidence/tangent_audit.hpp"
 #include "meshproc/text.hpp"
 
 namespace tbn {
 
+/// What several checks need to know.
+struct Evidence {
+    const Survey& survey;
+    TangentAudit stored;
+    /// For an engine that makes its own tangents: the audit as another engine would see them.
+    TangentAudit set_aside;
+    std::vector<MapEvidence> maps; ///< One for each of `Survey::baked_maps`.
+
+    /// The number of a face's normal map in `maps`, or `no_index`.
+    Index normal_map_of(Index face) const {
+        const Index map = survey.map_of(face);
+        return map != no_index && maps[map].is_normal_map ? map : no_index;
+    }
+};
+
 using Findings = std::vector<Finding>;
-/// A flag's name and its value, as in `Finding::cure`.
-using CureSetting = std::pair<std::string, std::string>;
 
-/// Their faults are reported only if the survey's recipe uses them.
-void check_stored_tangents(const Survey& survey, Findings& findings);
-void check_frames(const Survey& survey, Findings& findings);
-/// If `findings` has an error in the stored tangents, the maps are judged by sound ones and not blamed for it.
-/// Takes the maps that turn out to be heights, or not to decode, out of `map_of_material`.
-std::vector<MapVerdict> check_maps(Survey& survey, Findings& findings);
-void check_mesh(const Survey& survey, Findings& findings);
-void check_uvs(const Survey& survey, Findings& findings);
+Findings check_stored_tangents(const Evidence& evidence);
+Findings check_frames(const Evidence& evidence);
+Findings check_maps(const Evidence& evidence);
+Findings check_mesh(const Evidence& evidence);
+Findings check_uvs(const Evidence& evidence);
 
-// What the audit of stored tangents shares with other families.
-
-/// The mirror edges across which the frames in force are shared.
-std::vector<Index> unsplit_mirrors(const Survey& survey);
-void report_unsplit_mirrors(const Survey& survey, std::span<const Index> edges, Findings& findings);
-/// Reports once, so that it can be called early where collapsed UVs are a cause.
-void check_collapsed_uvs(const Survey& survey, Findings& findings);
+/// The seam meter's result in words.
+MapVerdict describe_map(const MapEvidence& map, Green green_in_force);
 
 /// Appends the finding with these faces and their count, unless there are none.
-void report_faces(Findings& findings, std::span<const Index> faces, Finding finding);
+inline void report_faces(Findings& findings, std::span<const Index> faces, Finding finding, const Cure& cure = {}) {
+    if (faces.empty())
+        return;
+    finding.count = faces.size();
+    finding.cure = cure;
+    for (const Index face : spread_sample(faces, Finding::max_faces))
+        add_face(finding, face);
+    findings.push_back(std::move(finding));
+}
+
 /// The same for corners, or for the edges or points that they name.
-void report_corners(Findings& findings, std::span<const Index> corners, Finding finding);
+inline void report_corners(Findings& findings, std::span<const Index> corners, Finding finding, const Cure& cure = {}) {
+    std::vector<Index> faces(corners.size());
+    std::ranges::transform(corners, faces.begin(), face_of);
+    report_faces(findings, faces, std::move(finding), cure);
+}
 
 } // namespace tbn

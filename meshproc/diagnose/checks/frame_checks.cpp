@@ -2,14 +2,13 @@
 
 #include "meshproc/diagnose/checks/checks.hpp"
 
-#include <fmt/format.h>
-
 namespace tbn {
 namespace {
 
 /// Whether U makes a full turn around the point in small steps. A large step is a seam, which splitting deals with.
 bool is_pole(const Survey& survey, Index point) {
-    constexpr float large_step = 0.17F; // The cosine of 80 degrees.
+    constexpr float large_step = 0.17F;   // The cosine of 80 degrees.
+    constexpr float same_normal = 0.999F; // The cosine of 2.5 degrees. A hard edge ends the turn.
     const std::span<const Index> star = survey.topology.star(point);
     const vec3 normal = survey.normals[star[star.size() / 2]];
     const auto direction = [&](Index corner) {
@@ -22,7 +21,7 @@ bool is_pole(const Survey& survey, Index point) {
         if (face.kind == FaceKind::degenerate)
             continue;
         if (opposite == no_index || !face.mapped() || !survey.faces[face_of(opposite)].mapped() ||
-            dot(survey.normals[corner], normal) < 0.999F)
+            dot(survey.normals[corner], normal) < same_normal)
             return false;
         const vec3 here = direction(corner);
         const vec3 there = direction(opposite);
@@ -35,8 +34,9 @@ bool is_pole(const Survey& survey, Index point) {
 
 /// A corner this sharp has no weight, so its frame may be made up with nothing having cancelled.
 bool is_needle(const Mesh& mesh, Index corner) {
+    constexpr float needle_cosine = 0.9999F; // Of 0.8 degrees.
     const auto toward = [&](Index other) { return unit_or_zero(mesh.positions[other] - mesh.positions[corner]); };
-    return dot(toward(next_corner(corner)), toward(previous_corner(corner))) > 0.9999F;
+    return dot(toward(next_corner(corner)), toward(previous_corner(corner))) > needle_cosine;
 }
 
 /// A corner of each point where U whirls, or where the faces' tangents cancel.
@@ -49,7 +49,8 @@ std::vector<Index> find_poles(const Survey& survey, std::span<const Index> unspl
             marks[survey.topology.point_of(mesh, end)] = mark;
     };
     mark_ends(survey.edges.smooth_seams, Mark::on_seam); // Inside a chart, U cannot turn full circle.
-    if (!survey.recipe.tangents.stored && std::ranges::any_of(survey.frames.values, &Frame::made_up))
+    if (!survey.recipe.tangents.stored &&
+        std::ranges::any_of(survey.frames.values, [](const Frame& frame) { return frame.made_up; }))
         for (Index corner = 0; corner < mesh.corner_count(); ++corner)
             if (survey.frames[corner].made_up && survey.faces[face_of(corner)].mapped() && !is_needle(mesh, corner))
                 marks[survey.topology.point_of(mesh, corner)] = Mark::cancels;
@@ -62,46 +63,18 @@ std::vector<Index> find_poles(const Survey& survey, std::span<const Index> unspl
 
 } // namespace
 
-std::vector<Index> unsplit_mirrors(const Survey& survey) {
-    return collect<Index>(count_of(survey.edges.mirrors), survey.task, [&](Index i, std::vector<Index>& out) {
-        const Index corner = survey.edges.mirrors[i];
-        if (breaks_across(survey.mesh, survey.frames, survey.recipe.tangents, corner, survey.opposite[corner])
-                .has(Break::unsplit_mirror))
-            out.push_back(corner);
-    });
-}
-
-void report_unsplit_mirrors(const Survey& survey, std::span<const Index> edges, Findings& findings) {
-    const bool stored = survey.recipe.tangents.stored;
-    report_corners(
-        findings, edges,
-        {.id = "mirror-not-split",
-         .severity = Severity::error,
-         .blame = Blame::tangents,
-         .message = fmt::format("Along {} where the UVs are mirrored, {} one frame to both sides, which "
-                                "need opposite ones. A smeared band runs down the mirror line.",
-                                several(edges.size(), "edge"), stored ? "the file gives" : "this pipeline gives"),
-         .fix = "Split the vertices on the mirror line before averaging, as MikkTSpace does, and do not "
-                "weld them again afterwards.",
-         .cure = {stored ? CureSetting{"tangents", "mikktspace"} : CureSetting{"split-mirror", "on"}}});
-}
-
-void check_frames(const Survey& survey, Findings& findings) {
+Findings check_frames(const Evidence& evidence) {
+    const Survey& survey = evidence.survey;
     const TangentOptions& options = survey.recipe.tangents;
     const std::vector<Index> unsplit =
         options.stored || options.split_mirror ? std::vector<Index>() : unsplit_mirrors(survey);
-    report_unsplit_mirrors(survey, unsplit, findings);
-
     const std::vector<Index> poles = find_poles(survey, unsplit);
-    report_corners(
-        findings, poles,
-        {.id = "tangent-pole",
-         .severity = Severity::note,
-         .blame = Blame::mesh,
-         .message = fmt::format("U turns full circle around {}, as at the pole of a globe. No continuous "
-                                "frame can exist there, so a normal map pinches.",
-                                several(poles.size(), "point")),
-         .fix = "If it shows, give the area around the pole its own flat UV island, or keep the map flat there."});
+    Findings findings;
+    report_corners(findings, unsplit,
+                   make_finding("mirror-not-split", {several(unsplit.size(), "edge"), "this pipeline"}),
+                   {.rule_on = Split::mirror});
+    report_corners(findings, poles, make_finding("tangent-pole", {several(poles.size(), "point")}));
+    return findings;
 }
 
 } // namespace tbn

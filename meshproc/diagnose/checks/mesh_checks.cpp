@@ -12,6 +12,10 @@ namespace {
 
 /// Border corners that lie a rounding error from another border point of their object: a crack that was meant closed.
 std::vector<Index> find_cracks(const Survey& survey) {
+    constexpr double rounding = 1e-5;     // Of the largest coordinate: what five printed digits lose.
+    constexpr double edge_share = 0.01;   // A gap that is wider than this share of its edge may be meant.
+    constexpr double cell_width = 17.3;   // Times the rounding. Cells are wide and lie off round numbers,
+    constexpr double cell_offset = 0.382; // so that few pairs straddle two.
     const Mesh& mesh = survey.mesh;
     const std::vector<Index>& borders = survey.edges.borders;
     Array<Index> object_of(borders.size());
@@ -21,12 +25,13 @@ std::vector<Index> find_cracks(const Survey& survey) {
             ++object;
         object_of[i] = object;
         const vec3 reach = glm::abs(mesh.positions[borders[i]]);
-        noise[object] = std::max(noise[object], 1e-5 * std::max({reach.x, reach.y, reach.z}));
+        noise[object] = std::max(noise[object], rounding * std::max({reach.x, reach.y, reach.z}));
     }
-    // Cells are much wider than the noise and lie off round numbers, so that few pairs straddle two.
+
     Array<std::uint64_t> cell(borders.size());
     for_each_index(count_of(borders), survey.task, [&](Index i) {
-        const dvec3 at = glm::floor(dvec3(mesh.positions[borders[i]]) / (17.3 * noise[object_of[i]]) + 0.382);
+        const dvec3 at =
+            glm::floor(dvec3(mesh.positions[borders[i]]) / (cell_width * noise[object_of[i]]) + cell_offset);
         cell[i] = object_of[i];
         for (int axis = 0; axis < 3; ++axis)
             cell[i] =
@@ -48,7 +53,7 @@ std::vector<Index> find_cracks(const Survey& survey) {
         const double apart = glm::distance(here, dvec3(mesh.positions[borders[table[slot]]]));
         const double edge = glm::distance(here, dvec3(mesh.positions[next_corner(corner)]));
         const Index point = survey.topology.point_of(mesh, corner);
-        if (apart > 0 && apart <= std::min(noise[object_of[i]], edge / 100) && !reported[point]) {
+        if (apart > 0 && apart <= std::min(noise[object_of[i]], edge_share * edge) && !reported[point]) {
             reported[point] = true;
             cracks.push_back(corner);
         }
@@ -57,12 +62,8 @@ std::vector<Index> find_cracks(const Survey& survey) {
 }
 
 void check_near_duplicates(const Survey& survey, Findings& findings) {
-    const auto report = [&](std::span<const Index> corners, std::string message) {
-        report_corners(findings, corners,
-                       {.id = "near-duplicate-corners",
-                        .blame = Blame::mesh,
-                        .message = std::move(message),
-                        .fix = "Merge vertices and UVs by a tiny distance, or weld them with a tolerance on import."});
+    const auto report = [&](std::span<const Index> corners, std::string_view message) {
+        report_corners(findings, corners, make_finding("near-duplicate-corners", {message}));
     };
     const std::vector<Index>& edges = survey.edges.near_duplicates;
     report(edges, fmt::format("Along {}, normals or UVs differ only by rounding noise. That is enough to split the "
@@ -73,54 +74,35 @@ void check_near_duplicates(const Survey& survey, Findings& findings) {
                                several(cracks.size(), "position")));
 }
 
-/// Whether computed normals would point behind far fewer faces than that.
-bool computing_cures(const Survey& survey, std::size_t faces_now) {
-    if (faces_now == 0)
-        return false;
+/// The change of normals under which none points behind its face, if there is one.
+Cure cure_for_normals(const Survey& survey) {
     NormalOptions options = survey.recipe.normals;
-    options.source = NormalSource::computed;
+    const Cure cure = options.split ? Cure{.normals = NormalSource::computed} : Cure{.rule_on = Split::smoothing};
+    if (options.split && (survey.mesh.normals.empty() || options.source == NormalSource::computed))
+        return {};
+    options.source = cure.normals.value_or(options.source);
+    options.split = true;
     const Attribute<vec3> normals = corner_normals(survey.mesh, survey.topology, options, survey.task);
     const auto is_against = [&](Index face) { return state_of(survey.mesh, normals, face).against_normals; };
-    return 2 * survey.faces_where(is_against).size() < faces_now;
+    return survey.faces_where(is_against).empty() ? cure : Cure{};
 }
 
 } // namespace
 
-void check_mesh(const Survey& survey, Findings& findings) {
+Findings check_mesh(const Evidence& evidence) {
+    const Survey& survey = evidence.survey;
+    Findings findings;
     const std::vector<Index> degenerate = survey.faces_of_kind(FaceKind::degenerate);
-    report_faces(findings, degenerate,
-                 {.id = "degenerate-triangle",
-                  .blame = Blame::mesh,
-                  .message = fmt::format("The mesh has {} with no area. Such a triangle has no direction of its own, "
-                                         "and tools disagree on its normal and tangent.",
-                                         several(degenerate.size(), "triangle")),
-                  .fix = "Merge vertices by distance, or dissolve degenerate faces, before you export."});
-
+    report_faces(findings, degenerate, make_finding("degenerate-triangle", {several(degenerate.size(), "triangle")}));
     report_corners(findings, survey.non_manifold,
-                   {.id = "non-manifold",
-                    .blame = Blame::mesh,
-                    .message = fmt::format("At {}, more than two faces meet or two face opposite ways. Which of them "
-                                           "are smoothed together depends on the tool.",
-                                           several(survey.non_manifold.size(), "edge")),
-                    .fix = "Delete doubled and interior faces, and make the faces point the same way."});
-
+                   make_finding("non-manifold", {several(survey.non_manifold.size(), "edge")}));
     const std::vector<Index> against =
         survey.faces_where([&](Index face) { return survey.faces[face].against_normals; });
-    const NormalOptions& normals = survey.recipe.normals;
-    Finding finding{.id = "normal-against-face",
-                    .blame = Blame::mesh,
-                    .message = fmt::format("On {}, a vertex normal points behind the face, which shades it dark or "
-                                           "inside out.",
-                                           several(against.size(), "triangle")),
-                    .fix = "Flip the faces or reset their custom normals, and mark very sharp edges as hard."};
-    if (!normals.split)
-        finding.cure = {{"split-smoothing", "on"}};
-    else if (!survey.mesh.normals.empty() && normals.source != NormalSource::computed &&
-             computing_cures(survey, against.size()))
-        finding.cure = {{"normals", "computed"}};
-    report_faces(findings, against, std::move(finding));
-
+    if (!against.empty())
+        report_faces(findings, against, make_finding("normal-against-face", {several(against.size(), "triangle")}),
+                     cure_for_normals(survey));
     check_near_duplicates(survey, findings);
+    return findings;
 }
 
 } // namespace tbn

@@ -39,6 +39,7 @@ double line_spacing(const Survey& survey) {
 }
 
 void check_overlap(const Survey& survey, Findings& findings) {
+    constexpr double least_share = 1e-4; // Of the UV area. Less is where two faces touch.
     const Mesh& mesh = survey.mesh;
     const double spacing = line_spacing(survey);
     const auto cross_lines = [&](Index face, std::vector<Crossing>& out) {
@@ -64,7 +65,7 @@ void check_overlap(const Survey& survey, Findings& findings) {
         total += crossing.end - crossing.begin;
         const bool same_line = furthest != nullptr && furthest->line == crossing.line;
         const float shared = same_line ? std::min(furthest->end, crossing.end) - crossing.begin : 0;
-        if (shared > 2e-5F * std::max(std::abs(crossing.begin), 1.0F)) {
+        if (shared > 2 * uv_tolerance * std::max(std::abs(crossing.begin), 1.0F)) {
             repeated += shared;
             for (const Index face : {furthest->face, crossing.face})
                 if (!overlaps[face]) {
@@ -75,70 +76,40 @@ void check_overlap(const Survey& survey, Findings& findings) {
         if (!same_line || crossing.end > furthest->end)
             furthest = &crossing;
     }
-    if (repeated > 1e-4 * total)
-        report_faces(findings, faces,
-                     {.id = "uv-overlap",
-                      .severity = Severity::note,
-                      .blame = Blame::mesh,
-                      .message = fmt::format("About {:.3g}% of the UV area lies on top of other faces. That is usual "
-                                             "for mirrored parts and tiling maps, but a bake cannot serve both.",
-                                             100 * repeated / total),
-                      .fix = "Before baking, move the copies exactly one tile aside, or give them their own space."});
+    if (repeated > least_share * total)
+        report_faces(findings, faces, make_finding("uv-overlap", {fmt::format("{:.3g}", 100 * repeated / total)}));
 }
 
-void check_hard_edges(const Survey& survey, Findings& findings) {
-    constexpr float visible = 10; // Degrees.
+void check_hard_edges(const Evidence& evidence, Findings& findings) {
+    constexpr float visible = 10; // Degrees between the normals. The line that a smaller break leaves is too faint.
+    const Survey& survey = evidence.survey;
     const Attribute<vec3>& normals = survey.normals;
     std::vector<Index> edges;
     std::ranges::copy_if(survey.edges.hard_in_chart, std::back_inserter(edges), [&](Index corner) {
         const Index opposite = survey.opposite[corner];
-        const Index map = survey.map_of(face_of(corner));
-        return map != no_index && map == survey.map_of(face_of(opposite)) &&
+        const Index map = evidence.normal_map_of(face_of(corner));
+        return map != no_index && map == evidence.normal_map_of(face_of(opposite)) &&
                std::min(dot(normals[corner], normals[next_corner(opposite)]),
                         dot(normals[next_corner(corner)], normals[opposite])) < std::cos(glm::radians(visible));
     });
-    report_corners(findings, edges,
-                   {.id = "hard-edge-without-seam",
-                    .blame = Blame::mesh,
-                    .message = fmt::format("The UVs run unbroken across {}. A baked map needs different texels on the "
-                                           "two sides, and filtering blends them into a thin line.",
-                                           several(edges.size(), "hard edge")),
-                    .fix = "Cut the UVs along every hard edge and leave a gap, or make the edge smooth. Bake again."});
+    report_corners(findings, edges, make_finding("hard-edge-without-seam", {several(edges.size(), "hard edge")}));
 }
 
 } // namespace
 
-void check_collapsed_uvs(const Survey& survey, Findings& findings) {
-    if (std::ranges::count(findings, "collapsed-uvs", &Finding::id) > 0)
-        return;
+Findings check_uvs(const Evidence& evidence) {
+    const Survey& survey = evidence.survey;
+    Findings findings;
     const std::vector<Index> collapsed = survey.faces_of_kind(FaceKind::collapsed_uvs);
-    report_faces(
-        findings, collapsed,
-        {.id = "collapsed-uvs",
-         .severity = Severity::error,
-         .blame = Blame::mesh,
-         .message = fmt::format("The UVs of {} are squashed to a line or a point. No tangent follows from "
-                                "them, so each engine makes one up, and a normal map shades black or streaked.",
-                                several(collapsed.size(), "triangle")),
-         .fix = "Unwrap those faces so that each has some area in the UV editor."});
-}
-
-void check_uvs(const Survey& survey, Findings& findings) {
-    check_collapsed_uvs(survey, findings);
+    report_faces(findings, collapsed, make_finding("collapsed-uvs", {several(collapsed.size(), "triangle")}));
     const std::vector<Index> bare = survey.faces_where([&](Index face) { return !survey.mesh.uvs.has(3 * face); });
     report_faces(
         findings, bare,
-        {.id = "no-uvs",
-         .severity = Severity::note,
-         .blame = Blame::mesh,
-         .message = fmt::format("There are no UVs on {}, so the tangents there are arbitrary and no normal map "
-                                "can apply.",
-                                bare.size() == survey.faces.size() ? "the mesh" : several(bare.size(), "triangle")),
-         .fix = "Unwrap the mesh, and export it with its UVs."});
-
-    check_hard_edges(survey, findings);
+        make_finding("no-uvs", {bare.size() == survey.faces.size() ? "the mesh" : several(bare.size(), "triangle")}));
+    check_hard_edges(evidence, findings);
     if (bare.size() < survey.faces.size())
         check_overlap(survey, findings);
+    return findings;
 }
 
 } // namespace tbn

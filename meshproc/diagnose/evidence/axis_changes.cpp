@@ -1,4 +1,4 @@
-#include "meshproc/diagnose/evidence/axis_changes.hpp"
+#include "meshproc/diagnose/axis_changes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,42 +1,15 @@
 #pragma once
-// What the texels that a map's faces use say by themselves, with no seams.
+// What a map's texels say by themselves: which kind of image it is, and whether it has a gamma.
 
 #include "meshproc/diagnose/evidence/channels.hpp"
-#include "meshproc/diagnose/evidence/survey.hpp"
+#include "meshproc/diagnose/map_kind.hpp"
 
 namespace tbn {
 
-/// One normal map file, and where the mesh uses it.
-struct MapUse {
-    Texture texture;                 ///< In full only while the map is examined.
-    std::vector<Index> faces;        ///< The mapped ones.
-    std::vector<Index> smooth_seams; ///< With the map on both sides.
-    std::vector<Index> chart_edges;  ///< Corners whose edge ends a chart.
+struct TexelSample {
+    vec3 color;
+    vec3 normal{0}; ///< Of the surface under it. Zero if there is no mesh.
 };
-
-/// One for each of `Survey::baked_maps`.
-std::vector<MapUse> list_map_uses(const Survey& survey);
-
-enum class MapKind : std::uint8_t {
-    tangent_space,
-    object_space,
-    grey,
-    colors,
-    blue_in_red,   ///< Tangent space, but for an exchange of those channels.
-    blue_in_green, ///< Likewise.
-};
-
-/// An order and direction of red and green.
-struct Reading {
-    bool swapped = false;
-    Green green = Green::up;
-
-    std::size_t number() const { return (swapped ? 2U : 0U) + (green == Green::down ? 1U : 0U); }
-    Decoding decoding() const { return {.green = green, .fault = swapped ? Fault::swap_rg : Fault::none}; }
-    bool operator==(const Reading&) const = default;
-};
-inline constexpr std::array<Reading, 4> readings{
-    {{false, Green::up}, {false, Green::down}, {true, Green::up}, {true, Green::down}}};
 
 struct MapContent {
     MapKind kind = MapKind::tangent_space;
@@ -44,20 +17,9 @@ struct MapContent {
     bool two_channel = false;          ///< Its blue is empty, or the shader does not read it.
     vec3 typical_color{0.5F, 0.5F, 1}; ///< The median of each channel.
     float typical_length = 1;          ///< Of the vectors as stored.
-    float backward_share = 0;          ///< Of the texels, those that point into the surface.
-    /// For each of `readings`, how far the slopes are from being those of any surface. Only ratios mean something.
-    std::array<float, readings.size()> curl{};
 };
 
-MapContent examine_content(const Survey& survey, const MapUse& use);
-
-/// The map's colour at a UV of a face, as that face's material wraps it.
-vec3 color_at(const Survey& survey, const MapUse& use, Index face, vec2 uv);
-
-/// The step in UV space that goes one texel from a corner's edge into its face.
-vec2 texel_inward(const Survey& survey, const MapUse& use, Index corner);
-
-/// Chart edges just beyond which the map jumps to something else. Empty unless that is common.
-std::vector<Index> unpadded_edges(const Survey& survey, const MapUse& use);
+/// `has_no_blue` says that the file's blue is empty, and `blue` whether the shader reads it.
+MapContent examine_content(std::span<const TexelSample> samples, bool has_no_blue, Blue blue);
 
 } // namespace tbn

@@ -9,9 +9,10 @@
 namespace tbn {
 namespace {
 
-constexpr Index most_edges = 800;
-constexpr Index most_samples = 9;
-constexpr float cap_degrees = 30; // A crease in the baked surface must not outweigh many closed seams.
+constexpr Index most_edges = 800;              // More did not change a verdict.
+constexpr Index most_samples = 9;              // Along one edge.
+constexpr Index most_samples_in_all = 300'000; // Where nearly every edge is a seam, each is too small to need many.
+constexpr float cap_degrees = 30;              // A crease in the baked surface must not outweigh many closed seams.
 
 /// Something at each sample of a seam, on its two sides.
 template <class T>
@@ -85,7 +86,10 @@ std::vector<Index> choose_edges(const Survey& survey, const MapUse& use) {
     using Place = std::pair<int, int>;
     const auto place_of = [&](Index corner) {
         const vec2 middle = mesh.uvs[corner] / 2.0F + mesh.uvs[next_corner(corner)] / 2.0F;
-        const ivec2 at(glm::fract(middle + 0.1F / size) * size * 4.0F); // In quarter texels, off round numbers.
+        constexpr float off_round =
+            0.1F; // Texels. Layouts snap to round numbers, where rounding would part equal places.
+        constexpr float steps_per_texel = 4;
+        const ivec2 at(glm::fract(middle + off_round / size) * size * steps_per_texel);
         return Place(at.x, at.y);
     };
     const auto is_crowded = [&](Index corner) {
@@ -177,8 +181,7 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
 
 std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use) {
     std::vector<SeamError> seams(use.smooth_seams.size());
-    // Where nearly every edge is a seam, each is too small on screen to need many samples.
-    const Index limit = std::clamp(300'000 / std::max(count_of(seams), Index{1}), Index{1}, most_samples);
+    const Index limit = std::clamp(most_samples_in_all / std::max(count_of(seams), Index{1}), Index{1}, most_samples);
     const Decoding& decoding = survey.recipe.decoding;
     const auto measure_edge = [&](Index i) {
         const SeamSides seam = sides_of(survey, use, use.smooth_seams[i], limit);

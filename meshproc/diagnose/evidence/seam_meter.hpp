@@ -2,8 +2,8 @@
 // A baked map encodes one continuous surface, so the right pipeline decodes the same normal on both sides of a smooth
 // UV seam. This measures by how much each pipeline misses that; seam_verdict.hpp decides what follows.
 
-#include "meshproc/diagnose/diagnose.hpp"
-#include "meshproc/diagnose/evidence/map_content.hpp"
+#include "meshproc/diagnose/evidence/map_use.hpp"
+#include "meshproc/diagnose/map_verdict.hpp"
 
 namespace tbn {
 

@@ -11,8 +11,20 @@ constexpr float noise_degrees = 0.5F; // Two steps of an 8-bit channel, seen fro
 /// Stored tangents, or another shader rule, often make a near relative of a preset. Only this much tells them apart.
 constexpr float relative_degrees = 2;
 
+constexpr float winning_share = 0.25F; // Of the rival's error. A smaller gain on one edge is a tie.
+constexpr float fewest_wins = 3;       // Edges. One or two can be creases that happen to close.
+
+// How many times larger the rival's mean error is. Wrong readings of real bakes are 3 or more; relatives stay near 1.
+constexpr float slight_ratio = 1.15F, basis_ratio = 1.3F, clear_ratio = 1.5F, overwhelming_ratio = 3;
+// Wins for each loss.
+constexpr float leading_odds = 2, clear_odds = 4;
+// Standard deviations of tossing a coin for each edge.
+constexpr float steady_deviations = 3, overwhelming_deviations = 4;
+// How many times more curl the image has under the rival reading. At 1 the image favours neither.
+constexpr float curl_allows = 0.7F, curl_agrees = 1.15F, curl_favours = 1.3F, curl_insists = 1.8F;
+
 bool wins_edge(float error, float rival) {
-    return error <= closed_degrees && rival - error > std::max(noise_degrees, 0.25F * rival);
+    return error <= closed_degrees && rival - error > std::max(noise_degrees, winning_share * rival);
 }
 
 /// One candidate against a rival.
@@ -26,7 +38,7 @@ struct Contest {
     float overall_ratio; ///< The rival's mean over all edges, to its own.
 
     Contest(const EdgeErrors& errors, const EdgeErrors& rival)
-        : overall_ratio(mean_error(rival) / (mean_error(errors) + 1e-3F)) {
+        : overall_ratio(mean_error(rival) / std::max(mean_error(errors), std::numeric_limits<float>::epsilon())) {
         for (std::size_t i = 0; i < errors.size(); ++i) {
             if (std::min(errors[i], rival[i]) > closed_degrees) {
                 ++open;
@@ -44,19 +56,30 @@ struct Contest {
 
     /// In standard deviations of tossing a coin for each edge.
     float significance() const { return (wins - losses) / std::sqrt(std::max(wins + losses, 1.0F)); }
-    bool leads() const { return wins >= 3 && wins >= 2 * losses && rival_error > 1.15F * error + noise_degrees / 2; }
-    bool clear() const { return leads() && wins >= 4 * losses && wins >= open && rival_error > 1.5F * error; }
+    bool leads() const {
+        return wins >= fewest_wins && wins >= leading_odds * losses &&
+               rival_error > slight_ratio * error + noise_degrees / 2;
+    }
+    bool clear() const {
+        return leads() && wins >= clear_odds * losses && wins >= open && rival_error > clear_ratio * error;
+    }
     /// Neighbouring edges win or lose together, so a count alone can be luck.
-    bool steady() const { return leads() && significance() >= 3 && closed >= open && overall_ratio > 1.15F; }
-    bool overwhelming() const { return clear() && significance() >= 4 && wins >= 3 * open && rival_error > 3 * error; }
+    bool steady() const {
+        return leads() && significance() >= steady_deviations && closed >= open && overall_ratio > slight_ratio;
+    }
+    bool overwhelming() const {
+        return clear() && significance() >= overwhelming_deviations && wins >= overwhelming_ratio * open &&
+               rival_error > overwhelming_ratio * error;
+    }
 };
 
 /// The best of the first `count` bases.
 std::size_t best_basis(const SeamTable& table, Reading reading, std::size_t count) {
+    constexpr float near_tie = 0.97F; // Of the best error so far. A near tie goes to the likelier basis.
     std::size_t best = 0;
     const auto error = [&](std::size_t basis) { return mean_error(table.errors[basis][reading.number()]); };
     for (std::size_t basis = 1; basis < count; ++basis)
-        if (error(basis) < 0.97F * error(best)) // A near tie goes to the likelier.
+        if (error(basis) < near_tie * error(best))
             best = basis;
     return best;
 }
@@ -65,7 +88,7 @@ std::size_t best_basis(const SeamTable& table, Reading reading, std::size_t coun
 /// pass for flipped green.
 class ReadingJudge {
 public:
-    ReadingJudge(const SeamTable& table, const MapContent& content) : content_(content) {
+    ReadingJudge(const SeamTable& table, const Curl& curl) : curl_(curl) {
         for (const Reading reading : readings)
             errors_[reading.number()] =
                 &table.errors[best_basis(table, reading, computed_presets.size())][reading.number()];
@@ -74,15 +97,13 @@ public:
     Contest contest(Reading a, Reading b) const { return {*errors_[a.number()], *errors_[b.number()]}; }
 
     /// Above 1 where the image's own slopes favour `a`.
-    float support(Reading a, Reading b) const {
-        return (content_.curl[b.number()] + 1) / (content_.curl[a.number()] + 1);
-    }
+    float support(Reading a, Reading b) const { return (curl_[b.number()] + 1) / (curl_[a.number()] + 1); }
 
     /// The weaker the seams' evidence, the more the image must agree. The image alone never decides.
     bool beats(Reading a, Reading b) const {
         const Contest seams = contest(a, b);
-        return seams.overwhelming() || (seams.clear() && support(a, b) > 0.7F) ||
-               (seams.steady() && support(a, b) > 1.15F);
+        return seams.overwhelming() || (seams.clear() && support(a, b) > curl_allows) ||
+               (seams.steady() && support(a, b) > curl_agrees);
     }
 
     /// The green that the seams prove, given the order of the channels.
@@ -92,7 +113,7 @@ public:
     }
 
 private:
-    const MapContent& content_;
+    Curl curl_;
     std::array<const EdgeErrors*, readings.size()> errors_{};
 };
 
@@ -100,7 +121,8 @@ std::string doubt_of(const ReadingJudge& judge) {
     const Contest seams = judge.contest({false, Green::up}, {false, Green::down});
     if (seams.open > seams.closed)
         return "no pipeline closes its seams, so the surface has creases there or the map was not baked for this mesh";
-    if (std::abs(seams.error - seams.rival_error) < noise_degrees && seams.wins + seams.losses <= seams.closed / 4)
+    if (std::abs(seams.error - seams.rival_error) < noise_degrees &&
+        seams.wins + seams.losses <= seams.closed * winning_share)
         return "both directions close its seams alike, as when the map is flat there or the islands line up";
     return "its seams are too few or disagree";
 }
@@ -113,7 +135,7 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
     const std::optional<Reading> swapped = judge.winner(true);
     if (swapped) {
         const auto displaces = [&](Reading rival) {
-            const bool favoured = judge.support(*swapped, rival) > 1.3F;
+            const bool favoured = judge.support(*swapped, rival) > curl_favours;
             if (judge.beats(*swapped, rival)) // A swap is rare, so it needs more than one thing to point to it.
                 return plain || favoured || judge.contest(*swapped, rival).overwhelming();
             return favoured && plain != in_force && !judge.contest(rival, *swapped).leads();
@@ -128,7 +150,7 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
         verdict.doubt = doubt_of(judge);
         return;
     }
-    if (swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*swapped, *plain) > 1.8F) {
+    if (swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*swapped, *plain) > curl_insists) {
         verdict.doubt = "the seams fit it as it is read, but its slopes suggest that red and green are swapped and one "
                         "of them is inverted";
         return;
@@ -136,14 +158,14 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
     verdict.reading = *plain;
     verdict.reading_known = true;
     verdict.swap_possible =
-        swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*plain, *swapped) < 1.15F;
+        swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*plain, *swapped) < curl_agrees;
 }
 
 /// Frames that are shared across a seam close it a little better under any map, so a small lead is not enough.
 bool basis_beats(const EdgeErrors& errors, const EdgeErrors& rival, float margin) {
     const Contest seams(errors, rival);
-    return seams.leads() && seams.closed >= 2 * seams.open && seams.rival_error > 1.3F * seams.error + margin &&
-           (seams.clear() || seams.steady());
+    return seams.leads() && seams.closed >= leading_odds * seams.open &&
+           seams.rival_error > basis_ratio * seams.error + margin && (seams.clear() || seams.steady());
 }
 
 } // namespace
@@ -152,10 +174,10 @@ float mean_error(const EdgeErrors& errors) {
     return std::accumulate(errors.begin(), errors.end(), 0.0F) / float(errors.size());
 }
 
-SeamVerdict decide(const SeamTable& table, const MapContent& content, Green green_in_force) {
+SeamVerdict decide(const SeamTable& table, const Curl& curl, Green green_in_force) {
     SeamVerdict verdict;
     verdict.reading.green = green_in_force;
-    const ReadingJudge judge(table, content);
+    const ReadingJudge judge(table, curl);
     decide_reading(judge, verdict);
 
     verdict.best_basis = best_basis(table, verdict.reading, table.bases.size());
@@ -168,7 +190,8 @@ SeamVerdict decide(const SeamTable& table, const MapContent& content, Green gree
     // With green unknown, nothing has yet shown that the map was baked for this mesh. Shared frames close the seams of
     // any map of one colour, so it must close them far better than its own variety would by chance.
     const float best_error = mean_error(table.errors[verdict.best_basis][verdict.reading.number()]);
-    const bool is_bake = best_error < closed_degrees / 3 && table.variety > 3 * best_error + relative_degrees;
+    const bool is_bake = overwhelming_ratio * best_error < closed_degrees &&
+                         table.variety > overwhelming_ratio * best_error + relative_degrees;
     for (std::size_t basis = 0; basis < table.bases.size(); ++basis)
         verdict.basis_ruled_out.push_back(verdict.reading_known ? beaten_under(basis, verdict.reading)
                                                                 : is_bake && beaten_under(basis, {false, Green::up}) &&

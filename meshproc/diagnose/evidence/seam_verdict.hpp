@@ -20,7 +20,7 @@ struct SeamVerdict {
 };
 
 /// The table must have edges.
-SeamVerdict decide(const SeamTable& table, const MapContent& content, Green green_in_force);
+SeamVerdict decide(const SeamTable& table, const Curl& curl, Green green_in_force);
 
 /// The edges on which `better` gains most over `worse`, the greatest gain first.
 std::vector<Index> telling_edges(const SeamTable& table, const EdgeErrors& better, const EdgeErrors& worse);

@@ -1,18 +1,15 @@
 #include "meshproc/diagnose/evidence/survey.hpp"
 
-#include "meshproc/mesh/stars.hpp"
-
 #include <unordered_map>
 
 namespace tbn {
 namespace {
 
-// A face's height over its longest edge.
-constexpr double degenerate_aspect = 1e-6;
-constexpr double sliver_aspect = 1e-3;
-
+constexpr double sliver_aspect = 1e-3; // A face's height over its longest edge. Below it, rounding can turn it over.
+constexpr double sliver_uv_height = uv_tolerance / 10; // The same for a thin face's height in UV space.
+constexpr double behind_cosine = -0.02;                // Between a normal and its face: a degree past a right angle.
+constexpr float fold_ratio = 8;        // Of two UV areas. The two sides of a real mirror are alike in size.
 constexpr float normal_noise = 5e-4F;  // Radians. Four printed decimals give a third of it.
-constexpr float uv_noise = 1e-5F;      // A twenty-fifth of a texel at 4096.
 constexpr float smooth_chord = 0.035F; // Between unit normals 2 degrees apart.
 
 template <class Vector>
@@ -30,7 +27,7 @@ FaceKind mapping_kind(const Mesh& mesh, Index face, bool thin) {
     constexpr double rounding = std::numeric_limits<float>::epsilon();
     if (determinant * determinant <= rounding * rounding * reach * longest)
         return thin && longest > 0 ? FaceKind::sliver : FaceKind::collapsed_uvs;
-    if (thin && determinant * determinant < double{uv_noise} * uv_noise * longest / 100)
+    if (thin && determinant * determinant < sliver_uv_height * sliver_uv_height * longest)
         return FaceKind::sliver;
     return determinant > 0 ? FaceKind::plain : FaceKind::mirrored;
 }
@@ -42,22 +39,20 @@ float gap(const Attribute<T>& attribute, Index a, Index b) {
     return attribute.has(a) && attribute.has(b) ? glm::distance(attribute[a], attribute[b]) : 1;
 }
 
-/// An unwrap may turn a squashed triangle over by accident. The two sides of a real mirror are alike in size.
+/// An unwrap may turn a squashed triangle over by accident.
 bool is_fold(const Mesh& mesh, Index face, Index neighbour) {
     const float ratio = std::abs(uv_determinant(mesh, face) / uv_determinant(mesh, neighbour));
-    return ratio > 8 || ratio < 1.0F / 8;
+    return ratio > fold_ratio || ratio < 1 / fold_ratio;
 }
 
 void file_edge(const Survey& survey, Index corner, Index opposite, EdgeLists& lists) {
     const FaceState here = survey.faces[face_of(corner)];
     const FaceState there = survey.faces[face_of(opposite)];
-    float uv_gap = 0, normal_gap = 0;
+    float normal_gap = 0;
     bool noisy = false;
     for (const auto& [a, b] : {std::pair(corner, next_corner(opposite)), std::pair(next_corner(corner), opposite)}) {
-        const float uv = gap(survey.mesh.uvs, a, b);
         const float normal = gap(survey.normals, a, b);
-        noisy |= uv + normal > 0 && uv <= uv_noise && normal <= normal_noise;
-        uv_gap = std::max(uv_gap, uv);
+        noisy |= gap(survey.mesh.uvs, a, b) + normal > 0 && uvs_meet(survey.mesh, a, b) && normal <= normal_noise;
         normal_gap = std::max(normal_gap, normal);
     }
     if (noisy && here.kind != FaceKind::degenerate && there.kind != FaceKind::degenerate)
@@ -66,7 +61,7 @@ void file_edge(const Survey& survey, Index corner, Index opposite, EdgeLists& li
         return;
     if (here.kind != there.kind && !is_fold(survey.mesh, face_of(corner), face_of(opposite)))
         lists.mirrors.push_back(corner);
-    if (uv_gap > uv_noise)
+    if (!uvs_continue(survey.mesh, corner, opposite))
         (normal_gap > smooth_chord ? lists.hard_seams : lists.smooth_seams).push_back(corner);
     else if (normal_gap > smooth_chord && here.kind == there.kind)
         lists.hard_in_chart.push_back(corner);
@@ -95,18 +90,15 @@ EdgeLists list_edges(const Survey& survey) {
 } // namespace
 
 FaceState state_of(const Mesh& mesh, const Attribute<vec3>& normals, Index face) {
-    const auto [a, b, c] = on_face(mesh.positions, face);
-    const dvec3 edge1 = dvec3(b) - dvec3(a);
-    const dvec3 edge2 = dvec3(c) - dvec3(a);
-    const dvec3 along = cross(edge1, edge2);
-    const double longest = std::max({squared(edge1), squared(edge2), squared(edge2 - edge1)});
-    const double area = std::sqrt(squared(along));
-    if (area <= degenerate_aspect * longest)
+    const dvec3 along = face_cross(mesh, face);
+    const double longest = longest_edge_squared(mesh, face);
+    const double area = glm::length(along);
+    if (has_no_area(area, longest))
         return {FaceKind::degenerate, false};
     const bool thin = area < sliver_aspect * longest;
     const auto [n0, n1, n2] = on_face(normals, face);
     const double facing = std::min({dot(along, dvec3(n0)), dot(along, dvec3(n1)), dot(along, dvec3(n2))});
-    return {mapping_kind(mesh, face, thin), !thin && facing < -0.02 * area};
+    return {mapping_kind(mesh, face, thin), !thin && facing < behind_cosine * area};
 }
 
 Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its_maps, const Task& its_task)
@@ -127,6 +119,14 @@ Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its
             baked_maps.push_back(&map);
         map_of_material[material] = found->second;
     }
+}
+
+std::vector<Index> unsplit_mirrors(const Survey& survey) {
+    return collect<Index>(count_of(survey.edges.mirrors), survey.task, [&](Index i, std::vector<Index>& out) {
+        const Index corner = survey.edges.mirrors[i];
+        if (splits_across(survey.mesh, survey.frames, corner, survey.opposite[corner]).has(Split::unsplit_mirror))
+            out.push_back(corner);
+    });
 }
 
 std::vector<Index> edge_ends(std::span<const Index> edges) {

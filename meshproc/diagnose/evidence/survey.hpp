@@ -78,10 +78,16 @@ public:
     }
 };
 
-/// Whether a stored tangent's w is 1 or -1, as far as a quantised format can say.
+/// How far a stored unit value may be from 1. Quantising to 8 bits costs a third of this.
+inline constexpr float quantised_tolerance = 0.02F;
+
+/// Whether a stored tangent's w is 1 or -1.
 inline bool is_sign(float w) {
-    return std::abs(std::abs(w) - 1) < 0.02F;
+    return std::abs(std::abs(w) - 1) < quantised_tolerance;
 }
+
+/// The mirror edges across which the frames in force are shared.
+std::vector<Index> unsplit_mirrors(const Survey& survey);
 
 /// The two corners of each of these edges.
 std::vector<Index> edge_ends(std::span<const Index> edges);

@@ -1,6 +1,6 @@
 #include "meshproc/diagnose/evidence/tangent_fit.hpp"
 
-#include "meshproc/diagnose/evidence/axis_changes.hpp"
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/evidence/patch.hpp"
 
 #include <fmt/format.h>
@@ -11,8 +11,14 @@ namespace {
 
 using Samples = std::span<const TangentSample>;
 
-constexpr Index sampled_points = 1500;
-constexpr float rounding_degrees = 0.5F; // Covers tangents quantised to 8 bits.
+constexpr Index sampled_points = 1500;   // Shares come out to within about 1%.
+constexpr float least_wrong_degrees = 3; // On average. Sound generators differ by this much.
+constexpr float explained_share = 0.2F;  // Of the error. The right change of axes leaves less.
+constexpr float along_v_degrees = 15;    // On average. A sheared layout keeps V this far from the bitangent.
+constexpr float lifted_sine = 0.02F;     // Out of the surface, on average. Rounding to 8 bits gives a tenth of it.
+constexpr float typical_share = 0.9F;    // Of the mean error. A corner with more is worth showing.
+constexpr float tie_share = 0.9F, tie_degrees = 0.002F; // A less likely preset must be nearer by both.
+constexpr float rounding_degrees = 0.5F;                // Covers tangents quantised to 8 bits.
 
 float alignment(const mat3& a, const mat3& b) {
     return dot(a[0], b[0]) + dot(a[1], b[1]) + dot(a[2], b[2]);
@@ -21,8 +27,9 @@ float alignment(const mat3& a, const mat3& b) {
 /// The turn or mirror that only exchanges and negates axes and is nearest to `target`. Where the tangents leave an axis
 /// free, as on a cylinder, it changes as little as it can.
 mat3 nearest_axis_change(const mat3& target) {
+    constexpr float tie_breaker = 1e-3F;
     const auto score = [&](const mat3& change) {
-        return alignment(change, target) + 1e-3F * (alignment(change, mat3(1)) + glm::determinant(change) / 2);
+        return alignment(change, target) + tie_breaker * (alignment(change, mat3(1)) + glm::determinant(change) / 2);
     };
     return *std::ranges::max_element(axis_changes(), {}, score);
 }
@@ -30,12 +37,14 @@ mat3 nearest_axis_change(const mat3& target) {
 /// Turns `start` until it is nearest to `target`. From Müller and others, "A Robust Method to Extract the Rotational
 /// Part of Deformations" (2016).
 mat3 nearest_turn(mat3 start, const mat3& target) {
-    for (int step = 0; step < 100; ++step) {
+    constexpr int most_steps = 100;
+    constexpr float smallest_step = 1e-6F, largest_step = 0.5F; // Radians. Larger steps overshoot.
+    for (int step = 0; step < most_steps; ++step) {
         const vec3 torque = cross(start[0], target[0]) + cross(start[1], target[1]) + cross(start[2], target[2]);
-        const float angle = glm::length(torque) / (std::abs(alignment(start, target)) + 1e-6F);
-        if (angle < 1e-6F)
+        const float angle = glm::length(torque) / (std::abs(alignment(start, target)) + smallest_step);
+        if (angle < smallest_step)
             break;
-        start = glm::mat3_cast(glm::angleAxis(std::min(angle, 0.5F), normalize(torque))) * start;
+        start = glm::mat3_cast(glm::angleAxis(std::min(angle, largest_step), normalize(torque))) * start;
     }
     return start;
 }
@@ -62,7 +71,7 @@ std::optional<PresetFit> fit_to_v(Samples samples) {
         const auto off_v = [&](const TangentSample& sample) {
             return degrees_between(sample.stored, sample.computed[0].bitangent * direction);
         };
-        if (const float residual = mean_of(samples, off_v); residual < 15)
+        if (const float residual = mean_of(samples, off_v); residual < along_v_degrees)
             return PresetFit{.residual = residual};
     }
     return {};
@@ -70,13 +79,13 @@ std::optional<PresetFit> fit_to_v(Samples samples) {
 
 std::optional<WrongAxes> fit_axes(Samples samples) {
     const PresetFit before = closest_preset(samples);
-    if (before.residual < 3 || before.same_directions())
+    if (before.residual < least_wrong_degrees || before.same_directions())
         return {};
-    const auto explains = [&](const PresetFit& after) { return after.residual < before.residual / 5; };
+    const auto explains = [&](const PresetFit& after) { return after.residual < explained_share * before.residual; };
     const auto found = [&](std::string change, const PresetFit& after) {
         WrongAxes wrong{std::move(change), before, after, {}, {}};
         for (const TangentSample& sample : samples) {
-            if (degrees_between(sample.stored, sample.computed[0].tangent) >= 0.9F * before.residual)
+            if (degrees_between(sample.stored, sample.computed[0].tangent) >= typical_share * before.residual)
                 wrong.worst_corners.push_back(sample.corner);
             if (wrong.objects.empty() || wrong.objects.back() != sample.object)
                 wrong.objects.push_back(sample.object);
@@ -92,7 +101,7 @@ std::optional<WrongAxes> fit_axes(Samples samples) {
     // A turn within the surface may be meant, as for brushed metal or a rotated texture. One out of it is not.
     const float lift = mean_of(
         samples, [](const TangentSample& sample) { return std::abs(dot(sample.stored, sample.computed[0].normal)); });
-    if (lift > 0.02F) {
+    if (lift > lifted_sine) {
         const mat3 turn = nearest_turn(change, target);
         const PresetFit turned = closest_preset(samples, turn);
         if (explains(turned) && turned.residual < changed.residual / 2 - rounding_degrees)
@@ -149,7 +158,7 @@ PresetFit closest_preset(Samples samples, const mat3& correction) {
             sums += dvec3(degrees, degrees < rounding_degrees, sample.negative == (sample.computed[i].sign < 0));
         }
         const vec3 means(sums / double(samples.size()));
-        if (i == 0 || means.x < 0.9F * best.residual - 0.002F)
+        if (i == 0 || means.x < tie_share * best.residual - tie_degrees)
             best = {likely_presets[i], means.x, means.y, means.z};
     }
     return best;

@@ -32,8 +32,13 @@ struct PresetFit {
     float close_share = 0; ///< Of the corners, those within rounding.
     float sign_share = 0;  ///< Those whose signs agree.
 
-    bool same_directions() const { return close_share >= 0.9F; }
-    bool matches() const { return same_directions() && sign_share >= 0.98F; }
+    // Generators differ on slivers and folded faces, so a match cannot ask for every corner.
+    static constexpr float least_close_share = 0.9F, least_sign_share = 0.98F;
+    static constexpr float furthest_from_u = 30; ///< Degrees. Different generators stay within 10 of each other.
+
+    bool same_directions() const { return close_share >= least_close_share; }
+    bool matches() const { return same_directions() && sign_share >= least_sign_share; }
+    bool follows_uvs() const { return residual < furthest_from_u; }
 };
 
 /// The preset nearest to the stored tangents once `correction` has turned them. There must be samples.

@@ -1,6 +1,6 @@
 #include "meshproc/diagnose/convert.hpp"
 
-#include "meshproc/diagnose/evidence/axis_changes.hpp"
+#include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/evidence/channels.hpp"
 #include "meshproc/diagnose/evidence/raster.hpp"
 #include "meshproc/diagnose/evidence/survey.hpp"
@@ -105,10 +105,11 @@ ObjectAxes fit_object_axes(const Image& source, const ShadedMesh& shaded, const 
     for (Index face = 0; face < mesh.face_count(); ++face)
         if (shaded.normal_maps[mesh.materials[face]].image.get() == &source && uv_determinant(mesh, face) != 0)
             faces.push_back(face);
-    faces = spread_sample(faces, 2000);
+    constexpr Index probe_count = 2000; // The mean angle comes out to within a degree.
+    faces = spread_sample(faces, probe_count);
     std::vector<Probe> probes;
     double area = 0;
-    for (Index i = 0; i < 2000 && !faces.empty(); ++i) {
+    for (Index i = 0; i < probe_count && !faces.empty(); ++i) {
         const Index face = faces[i % faces.size()];
         const ShadedFace corners = shaded_face(mesh, shaded.frames, face);
         const vec3 weights = spread_weights(i);
@@ -127,8 +128,9 @@ ObjectAxes fit_object_axes(const Image& source, const ShadedMesh& shaded, const 
         if (const ObjectAxes other = fit(change); other.degrees < best.degrees)
             best = other;
     // A flat mesh leaves some axes free, so the usual ones win a tie.
+    constexpr float tie_ratio = 1.2F, tie_degrees = 1;
     for (const mat3& usual : {expected, z_up_to_y_up, mat3(1)})
-        if (const ObjectAxes likely = fit(usual); likely.degrees < 1.2F * best.degrees + 1)
+        if (const ObjectAxes likely = fit(usual); likely.degrees < tie_ratio * best.degrees + tie_degrees)
             return likely;
     return best;
 }
@@ -156,7 +158,7 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
     TexelLayout layout{mesh.uvs, {}, {source.width, source.height}};
     for (Index face = 0; face < mesh.face_count(); ++face)
         if (const Texture& map = from.normal_maps[mesh.materials[face]];
-            is_source(map) && uv_determinant(mesh, face) != 0 && face_cross(mesh, face) != dvec3(0))
+            is_source(map) && uv_determinant(mesh, face) != 0 && face_normal(mesh, face) != vec3(0))
             layout.faces.push_back({face, map.binding.wrap_u, map.binding.wrap_v});
 
     Array<std::uint8_t> covered(texels, 0);

@@ -12,8 +12,9 @@
 namespace tbn {
 namespace {
 
-constexpr std::size_t most_faces = 4000;
-constexpr int margin_texels = 4; // Enough for filtering, and to show missing padding.
+constexpr std::size_t most_faces = 4000; // Too few to give an asset away.
+constexpr int most_rings = 8;            // Of faces around the finding.
+constexpr int margin_texels = 4;         // Enough for filtering, and to show missing padding.
 
 /// The seeds and the faces up to `rings` points away from them, within the limit on faces.
 std::vector<Index> grow_faces(const Mesh& mesh, const Topology& topology, std::vector<Index> faces, int rings) {
@@ -125,7 +126,7 @@ void reopen(Spot& spot, Green green, const std::string& id, const Task& task) {
         if (!is_sign(stored.w))
             frame.sign = 0;
     }
-    spot.vertices = weld(mesh, *analyzer.topology(recipe.diagonal, task), spot.frames, recipe.tangents, task);
+    spot.vertices = weld(mesh, *analyzer.topology(recipe.diagonal, task), spot.frames, task);
 }
 
 } // namespace
@@ -140,7 +141,7 @@ Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& /*co
 
     const Texture& blamed = normal_maps[mesh->materials[seeds[0]]];
     Texture map = finding.blame == Blame::texture ? blamed.in_full(task) : Texture();
-    const bool needs_flat_map = finding.id == "hard-edge-without-seam"; // It is about the mesh, but only under a map.
+    const bool needs_flat_map = find_kind(finding.id)->needs_map;
     if (needs_flat_map)
         map.image = std::make_shared<const Image>(Image{1, 1, 8, {128, 128, 255, 255}});
     const auto cut_out = [&](const std::vector<Index>& faces) {
@@ -166,7 +167,7 @@ Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& /*co
     const Shared<Topology> topology = analyzer.topology(recipe.diagonal, task);
     std::vector<Index> tried = grow_faces(*mesh, *topology, {seeds[0]}, 1);
     Spot smallest = cut_out(tried);
-    for (int rings = 1; rings <= 8 && !smallest.shows_finding; rings *= 2) {
+    for (int rings = 1; rings <= most_rings && !smallest.shows_finding; rings *= 2) {
         std::vector<Index> faces = grow_faces(*mesh, *topology, seeds, rings);
         if (faces == tried)
             continue;

@@ -115,7 +115,7 @@ public:
         if (stack_.size() > 1)
             unclosed_ = last.offset;
         if (unclosed_)
-            report(repairs, Repair::unclosed_block, fmt::format("line {}", file_.line_at(*unclosed_)));
+            report(repairs, "unclosed-block", fmt::format("line {}", file_.line_at(*unclosed_)));
         return std::move(ase_);
     }
 
@@ -304,7 +304,7 @@ void assign_materials(RawModel& raw, const AseFile& ase, std::span<Mesh> meshes)
         }
         Index material = no_index;
         if (object.material && !ase.materials.empty())
-            report(raw.model.repairs, Repair::missing_material, fmt::format("number {}", *object.material));
+            report(raw.model.repairs, "missing-material", fmt::format("number {}", *object.material));
         if (const std::optional<vec3> color = object.wire_color) {
             material =
                 wire_materials.try_emplace({color->r, color->g, color->b}, count_of(raw.materials)).first->second;
@@ -322,7 +322,7 @@ std::vector<Index> choose_uv_channels(const AseFile& ase, std::vector<Finding>& 
         for (const auto& [number, channel] : object.uv_channels)
             numbers.insert(std::max(number, 1U));
     if (numbers.size() > max_uv_sets)
-        report(repairs, Repair::too_many_uv_sets, "the file");
+        report(repairs, "too-many-uv-sets", "the file");
     return {numbers.begin(), std::next(numbers.begin(), std::min(count_of(numbers), max_uv_sets))};
 }
 
@@ -352,10 +352,19 @@ std::vector<Mesh> read_meshes(RawModel& raw, const TextFile& file, const Task& t
 
 } // namespace
 
-RawModel read_ase(const TextFile& file, const Task& task) {
+/// Aseprite sprites and Adobe swatches share the extension.
+bool is_ase_model(const std::filesystem::path& path) {
+    constexpr std::uint16_t aseprite_mark = 0xA5E0;
+    const Array<char> head = TextFile(path).read(0, 8);
+    return !unpadded(head).starts_with("ASEF") && number_at<std::uint16_t>(unpadded(head), 4) != aseprite_mark;
+}
+
+RawModel read_ase(const std::filesystem::path& path, const LoadOptions& options, const Task& task) {
+    const TextFile file(path, options.encoding);
+    if (!trim(unpadded(file.read(0, std::size_t{64} << 10))).starts_with("*3DSMAX_ASCIIEXPORT"))
+        throw Error(file.where(0), "it does not start with *3DSMAX_ASCIIEXPORT, so it is no 3ds Max ASCII scene",
+                    "Aseprite sprites and Adobe swatches share the extension; export the model as ASE, OBJ or glTF");
     RawModel raw;
-    raw.model.format = "ase";
-    raw.model.states_sides = true;
     raw.z_up = true;
     raw.model.mesh = join_objects(read_meshes(raw, file, task), without_progress(task));
     return raw;

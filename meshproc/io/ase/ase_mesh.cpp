@@ -101,8 +101,8 @@ Array<dvec3> exact_positions(const Geometry& geometry, const TextFile& file) {
 }
 
 template <class T>
-Attribute<T> read_channel(const Channel& channel, const Faces& faces, std::vector<Finding>& repairs, Repair if_missing,
-                          const Task& task) {
+Attribute<T> read_channel(const Channel& channel, const Faces& faces, std::vector<Finding>& repairs,
+                          std::string_view if_missing, const Task& task) {
     if (channel.faces.size == 0 || channel.values.size == 0)
         return {};
     const std::vector<const ValueRow*> values = by_number(channel.values);
@@ -195,7 +195,7 @@ void place_normals(Mesh& mesh, const Geometry& geometry, const Faces& faces, boo
     if (!as_written.faces_match && !turned.faces_match) {
         if (written_by_max || std::max(as_written.mean_cosine, turned.mean_cosine) < 0.7F) {
             mesh.normals = {};
-            return report(repairs, Repair::normals_rebuilt, excerpt(geometry.name), 1, std::array{Index{0}});
+            return report(repairs, "normals-rebuilt", excerpt(geometry.name), 1, std::array{Index{0}});
         }
         use_turned = turned.mean_cosine > as_written.mean_cosine + 0.01F;
     }
@@ -204,7 +204,7 @@ void place_normals(Mesh& mesh, const Geometry& geometry, const Faces& faces, boo
     for (vec3& normal : mesh.normals.values)
         normal = turn * normal;
     if (!as_written.faces_match)
-        report(repairs, Repair::normals_transformed, excerpt(geometry.name), 1, std::array{Index{0}});
+        report(repairs, "normals-transformed", excerpt(geometry.name), 1, std::array{Index{0}});
 }
 
 /// Flags for the edges that the faces on both sides hide, reading the flag of edge k at k + `shift`.
@@ -279,7 +279,7 @@ Smoothing read_smoothing(Mesh& mesh, const Faces& faces) {
 Mesh build_mesh(const Geometry& geometry, const Context& context, std::vector<Finding>& repairs, const Task& task) {
     if (geometry.declared_faces.value_or(geometry.faces.size) != geometry.faces.size ||
         geometry.declared_positions.value_or(geometry.positions.size) != geometry.positions.size)
-        report(repairs, Repair::count_mismatch, excerpt(geometry.name));
+        report(repairs, "count-mismatch", excerpt(geometry.name));
     const Faces faces = list_faces(geometry);
     Mesh mesh;
     mesh.positions = read_positions(geometry, faces, context.file, task);
@@ -291,8 +291,8 @@ Mesh build_mesh(const Geometry& geometry, const Context& context, std::vector<Fi
     for (std::size_t set = 0; set < context.uv_channels.size(); ++set)
         if (const auto found = geometry.uv_channels.find(context.uv_channels[set]); found != geometry.uv_channels.end())
             (set == 0 ? mesh.uvs : mesh.extra_uvs[set - 1]) =
-                read_channel<vec2>(found->second, faces, repairs, Repair::missing_uv, task);
-    mesh.colors = read_channel<vec4>(geometry.colors, faces, repairs, Repair::missing_color, task);
+                read_channel<vec2>(found->second, faces, repairs, "missing-uvs", task);
+    mesh.colors = read_channel<vec4>(geometry.colors, faces, repairs, "missing-colors", task);
     if (geometry.normals.size > 0) {
         mesh.normals = read_normals(geometry, faces, mesh);
         place_normals(mesh, geometry, faces, context.written_by_max, repairs);

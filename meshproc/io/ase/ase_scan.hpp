@@ -3,7 +3,7 @@
 // numbers here, on all cores. The few other statements are left for one pass in file order.
 
 #include "meshproc/geometry.hpp"
-#include "meshproc/io/read/text_file.hpp"
+#include "meshproc/io/text_file.hpp"
 
 #include <array>
 

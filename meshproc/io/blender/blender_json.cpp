@@ -201,7 +201,7 @@ private:
         // The exporter counts vertex groups that are not bones but leaves them out, and then nothing pairs up.
         if (counts.size() != positions || weights.size() != bones.size() ||
             std::accumulate(counts.begin(), counts.end(), std::size_t{0}) != bones.size())
-            return report(repairs_, Repair::weights_dropped, excerpt(name));
+            return report(repairs_, "weights-dropped", excerpt(name));
         mesh_.skin.first.resize(positions + 1, 0);
         std::partial_sum(counts.begin(), counts.end(), mesh_.skin.first.begin() + 1);
         for (std::size_t i = 0; i < bones.size(); ++i)
@@ -230,15 +230,15 @@ private:
         if (!fits(mesh_.positions))
             fail(fmt::format("a face names position {}, but there are {}", std::ranges::max(mesh_.positions.index),
                              mesh_.positions.values.size()));
-        const auto keep_if_fitting = [&](auto& attribute, Repair repair) {
+        const auto keep_if_fitting = [&](auto& attribute, std::string_view repair) {
             if (attribute.empty() || fits(attribute))
                 return;
             if (!attribute.values.empty())
                 report(repairs_, repair, {}, mesh_.face_sizes.size());
             attribute = {};
         };
-        keep_if_fitting(mesh_.normals, Repair::missing_normal);
-        keep_if_fitting(mesh_.uvs, Repair::missing_uv);
+        keep_if_fitting(mesh_.normals, "missing-normals");
+        keep_if_fitting(mesh_.uvs, "missing-uvs");
     }
 
     Json json_;
@@ -312,7 +312,6 @@ public:
         if (meshes_.empty())
             throw Error(file_.name(), "this JSON holds no blender-mesh mesh",
                         "Export it with landon, or as glTF, OBJ or ASE");
-        raw_.model.format = "json";
         raw_.model.mesh = join_objects(std::move(meshes_), without_progress(task_));
         return std::move(raw_);
     }
@@ -337,7 +336,7 @@ private:
         if (triangles_ > limits::triangles)
             throw too_many_triangles(file_.name());
         if (short_faces > 0)
-            report(raw_.model.repairs, Repair::short_face, excerpt(name), short_faces);
+            report(raw_.model.repairs, "short-face", excerpt(name), short_faces);
         add_bones(polygons.skin, text_of(member(json, "armature_name")), armatures);
 
         Mesh& mesh = meshes_.emplace_back(triangulate(std::move(polygons)));
@@ -413,7 +412,9 @@ private:
 
 } // namespace
 
-bool holds_blender_mesh(const TextFile& file) {
+/// Asset folders hold much JSON that is no mesh. A damaged mesh counts as one.
+bool holds_blender_mesh(const std::filesystem::path& path) {
+    const TextFile file(path);
     Array<char> bytes = file.read(0, file.size());
     const std::string_view text = unpadded(bytes);
     const auto holds = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
@@ -434,7 +435,8 @@ bool holds_blender_mesh(const TextFile& file) {
                                [&](const auto& entry) { return has_mesh(entry.second); });
 }
 
-RawModel read_blender_json(const TextFile& file, const Task& task) {
+RawModel read_blender_json(const std::filesystem::path& path, const LoadOptions& options, const Task& task) {
+    const TextFile file(path, options.encoding);
     constexpr std::string_view start_mark = "START_MESH_JSON";
     constexpr std::string_view blend = ".blend ";
     Array<char> bytes = file.read(0, file.size());
@@ -442,7 +444,7 @@ RawModel read_blender_json(const TextFile& file, const Task& task) {
     FileReader reader(file, task);
     std::size_t start = trim(text).starts_with('{') ? std::string_view::npos : text.find(start_mark);
     if (start == std::string_view::npos)
-        reader.read_text({bytes.data(), text.size()}, 0, std::filesystem::path(file.name()).stem().string());
+        reader.read_text({bytes.data(), text.size()}, 0, utf8(std::filesystem::path(file.name()).stem()));
     while (start != std::string_view::npos) {
         task.advance(start, text.size());
         const std::size_t begin = text.find_first_of("\r\n", start);

@@ -1,5 +1,6 @@
 #include "meshproc/error.hpp"
 #include "meshproc/io/blender_mesh.hpp"
+#include "meshproc/io/image_formats.hpp"
 #include "meshproc/io/write/flat_mesh.hpp"
 #include "meshproc/text.hpp"
 
@@ -255,7 +256,8 @@ private:
         const Material& source = job_.model.materials[number];
         tinygltf::Material material;
         material.name = printable(source.name);
-        material.doubleSided = source.two_sided || !job_.model.states_sides; // Else foliage would vanish from behind.
+        material.doubleSided =
+            source.two_sided || !job_.model.traits.states_sides; // Else foliage would vanish from behind.
         const bool has_opacity = maps.contains(Slot::opacity);
         const bool is_cutout =
             has_opacity && source.color.a == 1 && maps_.images[maps.at(Slot::opacity).image].is_cutout;
@@ -308,7 +310,7 @@ private:
         std::memcpy(add_view(bytes.size()), bytes.data(), bytes.size());
         tinygltf::Image image;
         image.name = name;
-        image.mimeType = extension == ".png" ? "image/png" : "image/jpeg";
+        image.mimeType = image_format_of(bytes)->media_type;
         image.bufferView = last_view();
         return entry->second = add(document_.images, image);
     }
@@ -364,7 +366,7 @@ private:
 
 Files write_glb(const ExportJob& job, const FlatMesh& flat, const fs::path& path, Notes& notes, const Task& task) {
     Files files;
-    files.push_back({path, GlbWriter(job, flat, printable(path.string()), notes, task).write(notes)});
+    files.push_back({path, GlbWriter(job, flat, printable(utf8(path)), notes, task).write(notes)});
     return files;
 }
 

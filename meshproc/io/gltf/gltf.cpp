@@ -259,7 +259,9 @@ private:
 
 } // namespace
 
-RawModel read_gltf(const TextFile& text, const std::filesystem::path& path, FileFinder& finder, const Task& task) {
+RawModel read_gltf(const std::filesystem::path& path, const LoadOptions& options, const Task& task) {
+    const TextFile text(path);
+    FileFinder& finder = *options.finder;
     const std::shared_ptr<GltfSource> source(new GltfSource{File(text, path, finder)});
     File& file = source->file;
     // A library of meshes with no nodes is shown all the same.
@@ -269,7 +271,7 @@ RawModel read_gltf(const TextFile& text, const std::filesystem::path& path, File
             file.document.nodes.emplace_back().mesh = mesh;
     }
     RawModel raw;
-    raw.model.format = file.is_binary ? "glb" : "gltf";
+
     raw.model.side_files = file.side_files;
     raw.model.unread = file.unread;
     raw.model.has_other_normal_maps = file.json.find("ormalTexture\"") != std::string_view::npos;
@@ -279,9 +281,8 @@ RawModel read_gltf(const TextFile& text, const std::filesystem::path& path, File
     if (file.document.skins.empty() && std::ranges::any_of(file.document.nodes, is_empty))
         raw.model.unread.insert("empty nodes");
     raw.model.gltf = source;
-    raw.model.states_sides = raw.model.has_linear_colors = true;
     for (const std::string& extension : file.ignored_extensions)
-        report(raw.model.repairs, Repair::extension_ignored, excerpt(extension));
+        report(raw.model.repairs, "extension-ignored", excerpt(extension));
     source->node_of_object = SceneReader(file, raw.model).read(task);
     for (int image = 0; image < file.image_count(); ++image)
         raw.model.images.push_back(file.image(image));

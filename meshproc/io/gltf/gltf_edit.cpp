@@ -165,7 +165,7 @@ Files edit_gltf(const ExportJob& job, const std::filesystem::path& path, Notes& 
     edit_meshes(document, job, notes, task);
     edit_images(document, job, notes, task);
     Files files;
-    files.push_back({path, document.as_glb(printable(path.string()), task)});
+    files.push_back({path, document.as_glb(printable(utf8(path)), task)});
     return files;
 } catch (const nlohmann::json::exception& error) {
     job.model.gltf->file.fail("it is not valid glTF: " + printable(error.what()));

@@ -9,20 +9,6 @@ namespace {
 
 using namespace writing;
 
-/// Empty for bytes that are no image that glTF or its extensions allow.
-std::string_view media_type_of(std::string_view bytes) {
-    const auto has_at = [&](std::size_t at, std::string_view mark) {
-        return bytes.size() > at && bytes.substr(at).starts_with(mark);
-    };
-    return has_at(0, png_signature)    ? "image/png"
-           : has_at(0, jpeg_signature) ? "image/jpeg"
-           : has_at(8, "WEBP")         ? "image/webp"
-           : has_at(0, "\xABKTX 20")   ? "image/ktx2"
-           : has_at(4, "ftypavif")     ? "image/avif"
-           : has_at(0, "DDS ")         ? "image/vnd-ms.dds"
-                                       : "";
-}
-
 /// Calls `visit(owner, key)` for each member of a material, at any depth, that binds a texture.
 void each_binding(Tree& tree, const std::function<void(Tree& owner, const std::string& key)>& visit) {
     std::vector<std::string> keys;
@@ -102,7 +88,7 @@ private:
     void set_bytes(Tree& image, std::string bytes) {
         document_.release_views(image);
         image.erase("uri");
-        image["mimeType"] = media_type_of(bytes);
+        image["mimeType"] = image_format_of(bytes)->media_type;
         image["bufferView"] = document_.add_view(std::move(bytes));
     }
 
@@ -113,10 +99,11 @@ private:
         if (source.found()) {
             // Other formats are allowed only where an extension offers them.
             const SharedBytes bytes = bytes_of(source);
-            const std::string_view type = media_type_of(*bytes);
+            const ImageFormat* format = image_format_of(*bytes);
             const auto is_own = [&](const Tree& texture) { return texture.value("source", Tree()) == number; };
-            const bool converts =
-                type.empty() || (type.ends_with("dds") && std::ranges::any_of(items_at(tree_, "textures"), is_own));
+            const bool converts = format == nullptr || format->in_gltf == InGltf::never ||
+                                  (format->in_gltf == InGltf::by_extension && format->decoder != nullptr &&
+                                   std::ranges::any_of(items_at(tree_, "textures"), is_own));
             if (!converts)
                 return set_bytes(image, std::string(*bytes));
             if (std::optional<EncodedImage> png =

@@ -142,7 +142,7 @@ public:
         const Accessor accessor = file_.accessor(found->second);
         if (accessor.count() >= vertex_count_ && accessor.width() >= width && accessor.width() <= 4)
             return accessor;
-        report(repairs_, Repair::attribute_dropped, name);
+        report(repairs_, "attribute-dropped", name);
         return {};
     }
 
@@ -175,7 +175,7 @@ public:
     Skin read_skin(std::span<const Index> bones) const {
         constexpr std::size_t most_sets = 16;
         if (primitive_.attributes.contains(fmt::format("JOINTS_{}", most_sets)))
-            report(repairs_, Repair::attribute_dropped, fmt::format("JOINTS_{}", most_sets));
+            report(repairs_, "attribute-dropped", fmt::format("JOINTS_{}", most_sets));
         std::vector<std::pair<Accessor, Accessor>> sets;
         while (!bones.empty() && sets.size() < most_sets) {
             const std::optional<Accessor> joints = find(fmt::format("JOINTS_{}", sets.size()), 4);
@@ -251,11 +251,11 @@ Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, std:
             mesh.extra_uvs.back() = std::move(uvs);
         }
     if (primitive.attributes.contains(fmt::format("TEXCOORD_{}", max_uv_sets)))
-        report(repairs, Repair::too_many_uv_sets, "a primitive");
+        report(repairs, "too-many-uv-sets", "a primitive");
     mesh.skin = reader.read_skin(bones);
 
     if (primitive.material >= std::ssize(file.document.materials))
-        report(repairs, Repair::missing_material, fmt::format("number {}", primitive.material));
+        report(repairs, "missing-material", fmt::format("number {}", primitive.material));
     mesh.materials.assign(mesh.face_count(), static_cast<Index>(primitive.material));
     mesh.smoothing.assign(mesh.face_count(), mesh.normals.empty() ? 0 : 1);
     mesh.face_flags.assign(mesh.face_count(), 0);

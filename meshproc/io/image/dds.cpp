@@ -1,4 +1,4 @@
-#include "meshproc/io/image/dds.hpp"
+#include "meshproc/io/image/decoders.hpp"
 
 #include "meshproc/io/files.hpp"
 #include "meshproc/parallel.hpp"
@@ -152,18 +152,6 @@ Texel decode_texel(std::string_view bytes, const PixelFormat& pixels) {
     return texel;
 }
 
-} // namespace
-
-void check_image_size(std::int64_t width, std::int64_t height, bool data_suffices, const std::string& name) {
-    if (width > limits::image_side || height > limits::image_side)
-        throw Error(
-            name,
-            fmt::format("{} x {} is over the limit of {} pixels an image side", width, height, limits::image_side),
-            "Scale the image down");
-    if (width <= 0 || height <= 0 || !data_suffices)
-        throw Error(name, "the image is cut short or damaged", "Save or copy it again");
-}
-
 ImageHeader probe_dds(std::string_view bytes, const std::string& name) {
     const std::size_t height = number_at<std::uint32_t>(bytes, 12);
     const std::size_t width = number_at<std::uint32_t>(bytes, 16);
@@ -200,5 +188,9 @@ Image decode_dds(std::string_view bytes, const std::string& name) {
         rebuild_blue(image);
     return image;
 }
+
+} // namespace
+
+const Decoder dds_decoder{probe_dds, decode_dds};
 
 } // namespace tbn

@@ -1,5 +1,6 @@
 #include "meshproc/io/textures.hpp"
 
+#include "meshproc/diagnose/map_kind.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/find_file.hpp"
 #include "meshproc/io/image_file.hpp"
@@ -16,35 +17,9 @@ namespace fs = std::filesystem;
 
 constexpr float noise = 0.1F; // What lossy formats can leave in a channel that was empty.
 
-/// Texels from all over the image, leaving out the black that bakers put between charts.
-std::vector<vec4> sample_texels(const Image& image) {
-    constexpr int count = 4096;
-    constexpr double golden_ratio = 0.6180339887; // Keeps the samples out of step with any pattern.
-    std::vector<vec4> texels;
-    for (int i = 0; i < count; ++i) {
-        const vec4 texel =
-            image.texel(static_cast<int>(glm::fract(i * golden_ratio) * image.width), i * image.height / count);
-        if (std::max({texel.r, texel.g, texel.b}) > noise)
-            texels.push_back(texel);
-    }
-    return texels;
-}
-
 template <class Test>
 bool holds_for(double share, std::span<const vec4> texels, Test test) {
     return static_cast<double>(std::ranges::count_if(texels, test)) >= share * static_cast<double>(texels.size());
-}
-
-bool is_grey(std::span<const vec4> texels) {
-    return holds_for(0.95, texels, [](vec4 t) { return std::abs(t.r - t.g) < 0.04F && std::abs(t.g - t.b) < 0.04F; });
-}
-
-/// Grey, or a photograph. A normal map that is merely wrong, by its space or its gamma, must stay one to be diagnosed.
-bool holds_heights(const Image& image) {
-    const std::vector<vec4> texels = sample_texels(image);
-    const auto is_unit = [](vec4 t) { return std::abs(length(vec3(t) * 2.0F - 1.0F) - 1) < 0.06F; };
-    const auto is_blue = [](vec4 t) { return t.b > 0.7F && t.b > std::max(t.r, t.g) + 0.1F; };
-    return is_grey(texels) || !(holds_for(0.6, texels, is_unit) || holds_for(0.6, texels, is_blue));
 }
 
 Image normals_from_heights(const Image& heights, const MapBinding& binding, const Task& task) {
@@ -84,7 +59,7 @@ bool attempt(std::vector<Finding>& findings, const std::function<void()>& step) 
     } catch (const OutOfMemory&) {
         throw;
     } catch (const Error& error) {
-        report(findings, Repair::missing_texture, error.what());
+        report(findings, "missing-texture", error.what());
         return false;
     }
 }
@@ -92,9 +67,13 @@ bool attempt(std::vector<Finding>& findings, const std::function<void()>& step) 
 Texture decode(LoadMap load, const MapBinding& binding, std::vector<Finding>& findings, const Task& task) {
     Texture texture{.binding = binding};
     attempt(findings, [&] { texture = load(binding, task); });
-    if (texture.origin == Texture::Origin::height_file)
-        report(findings, texture.from_grey ? Repair::grey_height_map : Repair::colored_height_map,
-               excerpt(binding.source.name));
+    if (texture.origin == Texture::Origin::height_file) {
+        Finding finding = make_finding("height-map", {excerpt(binding.source.name),
+                                                      texture.from_grey ? "is grey" : "holds colours and not normals"});
+        if (!texture.from_grey) // A photograph is more often bound there by mistake.
+            finding.severity = Severity::warning;
+        merge_finding(findings, std::move(finding));
+    }
     return texture;
 }
 
@@ -205,8 +184,8 @@ Texture load_normal_map(const MapBinding& binding, const Task& task) {
             image.set_texel(x, y, {image.texel(x, y).a, image.texel(x, y).g, 0, 1});
     if (texture.blue_rebuilt || x_in_alpha)
         rebuild_blue(image);
-    if (binding.may_be_height && holds_heights(image)) {
-        texture.from_grey = is_grey(texels);
+    if (const MapKind kind = binding.may_be_height ? kind_of(image) : MapKind::tangent_space; !holds_normals(kind)) {
+        texture.from_grey = kind == MapKind::grey;
         image = normals_from_heights(image, binding, task);
         texture.origin = Texture::Origin::height_file;
     }
@@ -227,12 +206,12 @@ LoadedTextures load_color_maps(const Model& model, const Task& task, const Image
 }
 
 std::vector<fs::path> suggest_normal_maps(const Model& model) {
-    const std::string model_name = fold_name(model.path.stem().string());
+    const std::string model_name = fold_name(utf8(model.path.stem()));
     std::set<std::pair<int, fs::path>> ranked;
     FileFinder finder;
     for (const fs::path& folder : finder.search_folders(model.path.parent_path()))
         for (const auto& [folded, name] : finder.list(folder)) {
-            const std::string stem = fs::path(folded).stem().string();
+            const std::string stem = utf8(fs::path(folded).stem());
             const int score = has_image_extension(name) ? normal_map_score(stem) : 0;
             std::error_code ignored;
             if (score > 0 && fs::is_regular_file(folder / name, ignored))

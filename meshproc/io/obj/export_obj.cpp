@@ -122,7 +122,7 @@ void append_faces(std::string& text, const ExportJob& job, const FlatMesh& flat,
 
 Files write_obj(const ExportJob& job, const FlatMesh& flat, const fs::path& path, Notes& notes, const Task& task) {
     const std::vector<std::string> materials = material_names(job.model);
-    const std::string library = statement_name(trim(path.stem().string())) + ".mtl";
+    const std::string library = statement_name(trim(utf8(path.stem()))) + ".mtl";
     std::string text = "mtllib " + library + '\n';
     text.reserve(flat.sources.size() * 110 + flat.faces.size() * 70); // A guess, which saves copying as it grows.
     for (std::size_t object = 0; object < flat.batches.size(); ++object) {

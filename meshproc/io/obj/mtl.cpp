@@ -145,7 +145,8 @@ void read_mtl(const TextFile& file, const std::filesystem::path& folder, RawMode
         if (keyword == "newmtl") {
             raw.materials.push_back({.material = {.name = std::string(obj::name_without_comment(words))},
                                      .folder = folder,
-                                     .map_replaces_color = true});
+                                     .map_replaces_color = true,
+                                     .is_from_mtl = true});
             material.emplace(MaterialReader{raw.materials.back()});
         } else if (!material || keyword.empty()) {
             continue;

@@ -102,7 +102,7 @@ std::vector<Finding> place_faces(Mesh& mesh, std::span<const dvec3> exact, Piece
                 lacking.push_back(face);
             }
         }
-        report_faces(repairs, slot == uv ? Repair::missing_uv : Repair::missing_normal, lacking);
+        report_faces(repairs, slot == uv ? "missing-uvs" : "missing-normals", lacking);
     }
     return repairs;
 }
@@ -191,9 +191,9 @@ bool read_libraries(RawModel& raw, std::span<const Statement> statements, const 
                 continue;
             const std::string_view name(std::exchange(begin, rest.data()), rest.data());
             if (!is_utf8(name))
-                report(raw.model.repairs, Repair::names_not_utf8, excerpt(last_name(unquote(name))));
+                report(raw.model.repairs, "names-not-utf8", excerpt(last_name(unquote(name))));
             if (!read(name)) {
-                report(raw.model.repairs, Repair::missing_material_library, excerpt(last_name(unquote(name))));
+                report(raw.model.repairs, "missing-material-library", excerpt(last_name(unquote(name))));
                 complete = false;
             }
         }
@@ -234,7 +234,7 @@ void assign_materials(RawModel& raw, std::span<const Statement> statements, cons
         if (name.empty() || name == "(null)" || name == "None")
             return no_index;
         if (complete)
-            report(raw.model.repairs, Repair::missing_material, excerpt(name));
+            report(raw.model.repairs, "missing-material", excerpt(name));
         raw.materials.push_back({.material = {.name = name}});
         return numbers[name] = count_of(raw.materials) - 1;
     };
@@ -284,7 +284,7 @@ void assign_objects(Model& model, std::span<const Statement> statements, Smoothi
     Mesh& mesh = model.mesh;
     each_run(statements, Statement::Kind::object, mesh.face_count(),
              [&](const std::string* name, Index first, Index count) {
-                 mesh.objects.push_back({name ? *name : path.stem().string(), first, count, dmat4(1), smoothing});
+                 mesh.objects.push_back({name ? *name : utf8(path.stem()), first, count, dmat4(1), smoothing});
              });
     // A group ends with the object in which its faces began.
     each_run(
@@ -337,7 +337,6 @@ RawModel join_pieces(std::vector<Piece> pieces, const TextFile& file, const fs::
 
     RawModel raw;
     Model& model = raw.model;
-    model.format = "obj";
     gather_values(model.mesh, pieces, starts, without_progress(task));
     Array<dvec3> exact;
     for (const Piece& piece : pieces) {
@@ -351,7 +350,7 @@ RawModel join_pieces(std::vector<Piece> pieces, const TextFile& file, const fs::
     assign_materials(raw, statements, path.parent_path(), options);
     assign_objects(model, statements, assign_smoothing(model.mesh, statements), path);
     for (const auto& [repair, lines] :
-         {std::pair(Repair::short_face, short_faces), std::pair(Repair::unknown_statement, unknown_lines)})
+         {std::pair("short-face", short_faces), std::pair("unknown-statement", unknown_lines)})
         if (lines.count > 0)
             report(model.repairs, repair, fmt::format("line {}", file.line_at(lines.first_offset)), lines.count);
     Mesh& mesh = model.mesh;
@@ -364,7 +363,8 @@ RawModel join_pieces(std::vector<Piece> pieces, const TextFile& file, const fs::
 
 } // namespace
 
-RawModel read_obj(const TextFile& file, const fs::path& path, const LoadOptions& options, const Task& task) {
+RawModel read_obj(const std::filesystem::path& path, const LoadOptions& options, const Task& task) {
+    const TextFile file(path, options.encoding);
     RawModel raw = join_pieces(parse_pieces(file, may_cut, task, parse_piece), file, path, options, task);
     const Mesh& mesh = raw.model.mesh;
     if (std::ranges::none_of(mesh.objects, [&](const Object& object) {

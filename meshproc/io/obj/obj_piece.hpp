@@ -2,7 +2,7 @@
 // One piece of an OBJ file, parsed with no knowledge of the others.
 
 #include "meshproc/geometry.hpp"
-#include "meshproc/io/read/text_file.hpp"
+#include "meshproc/io/text_file.hpp"
 
 #include <array>
 

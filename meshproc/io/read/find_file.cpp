@@ -1,10 +1,9 @@
 #include "meshproc/io/find_file.hpp"
 
-#include "meshproc/io/image_file.hpp"
+#include "meshproc/io/image_formats.hpp"
 #include "meshproc/text.hpp"
 
 #include <algorithm>
-#include <climits>
 
 namespace tbn {
 namespace {
@@ -47,20 +46,20 @@ bool is_with_model(const fs::path& file, const fs::path& model_folder) {
     // Not "images": beside a download, that may well be the user's own pictures.
     constexpr std::array<std::string_view, 5> beside{"textures", "texture", "tex", "maps", "sourceimages"};
     return std::next(in_home) == home.end() && in_file != real.end() && std::next(in_file) != real.end() &&
-           std::ranges::count(beside, lowercase(in_file->string())) > 0;
+           std::ranges::count(beside, lowercase(utf8(*in_file))) > 0;
 }
 
 const FileFinder::Listing& FileFinder::list(const fs::path& folder) {
     const std::scoped_lock lock(mutex_);
-    std::shared_ptr<Listing>& as_asked = listings_[folder.string()];
+    std::shared_ptr<Listing>& as_asked = listings_[utf8(folder)];
     if (as_asked)
         return *as_asked;
     std::error_code failed;
-    std::shared_ptr<Listing>& real = listings_[(fs::canonical(folder / ".", failed) / "?").string()];
+    std::shared_ptr<Listing>& real = listings_[utf8(fs::canonical(folder / ".", failed) / "?")];
     if (!real) {
         real = std::make_shared<Listing>();
         for (fs::directory_iterator file(folder / ".", failed), end; !failed && file != end; file.increment(failed))
-            real->emplace(fold_name(file->path().filename().string()), file->path().filename().string());
+            real->emplace(fold_name(utf8(file->path().filename())), utf8(file->path().filename()));
     }
     return *(as_asked = real);
 }
@@ -84,7 +83,7 @@ fs::path FileFinder::descend(fs::path folder, std::span<const std::string> names
 
 const std::vector<fs::path>& FileFinder::search_folders(const fs::path& folder) {
     const std::scoped_lock lock(mutex_);
-    const auto [entry, is_new] = search_folders_.try_emplace(folder.string(), 1, folder);
+    const auto [entry, is_new] = search_folders_.try_emplace(utf8(folder), 1, folder);
     std::vector<fs::path>& folders = entry->second;
     const auto add = [&](std::string_view usual) {
         if (fs::path found = descend(folder, names_in(usual)); !found.empty())
@@ -98,7 +97,8 @@ const std::vector<fs::path>& FileFinder::search_folders(const fs::path& folder) 
 }
 
 fs::path FileFinder::find(std::string_view written, const fs::path& folder) {
-    if (written.size() > PATH_MAX || written.find('\0') != std::string_view::npos)
+    constexpr std::size_t longest_path = 4096; // Bytes. No system opens a longer one without special means.
+    if (written.size() > longest_path || written.find('\0') != std::string_view::npos)
         return {};
     const bool remote = written.find_first_not_of("/\\") >= 2 || written.find("://") != std::string_view::npos;
     if (!remote && is_file(folder / written))
@@ -116,13 +116,14 @@ fs::path FileFinder::find_image(std::string_view written, const fs::path& folder
     if (has_image_extension(as_named))
         return as_named;
     // Blender calls the second copy of "wood.png" "wood.png.001", and game materials have no extension at all.
-    const std::string stem = fs::path(written).replace_extension().string();
+    const std::string stem = utf8(fs::path(written).replace_extension());
     if (fs::path found = has_image_extension(stem) ? find(stem, folder) : fs::path(); !found.empty())
         return found;
     for (const std::string& base : {stem, std::string(written)})
-        for (const std::string_view extension : image_extensions)
-            if (fs::path found = find(std::string(base).append(extension), folder); !found.empty())
-                return found;
+        for (const ImageFormat& format : image_formats())
+            for (const std::string_view extension : format.extensions)
+                if (fs::path found = find(std::string(base).append(extension), folder); has_image_extension(found))
+                    return found;
     return as_named;
 }
 

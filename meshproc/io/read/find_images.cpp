@@ -23,13 +23,13 @@ fs::path comparable(std::string_view written) {
 /// "metal/normal.png" is not "normal.png".
 bool is_the_named_file(std::string_view written, const fs::path& found) {
     const std::string name = fold_name(last_name(written));
-    const fs::path real = comparable(fs::absolute(found).string());
+    const fs::path real = comparable(utf8(fs::absolute(found)));
     const bool names_no_format = !has_image_extension(name) && real.stem() == name;
     const bool is_numbered_copy = fs::path(name).stem() == real.filename(); // Blender's "wood.png.001".
     if (real.filename() != name && !names_no_format && !is_numbered_copy)
         return false;
     const fs::path path = comparable(written);
-    const std::string folder = path.parent_path().filename().string();
+    const std::string folder = utf8(path.parent_path().filename());
     const bool is_foreign = path.is_absolute() || *path.begin() == ".." || written.find(':') != std::string_view::npos;
     return is_foreign || folder.empty() || folder == real.parent_path().filename() ||
            std::ranges::count(texture_folder_names, folder) > 0;
@@ -50,7 +50,7 @@ public:
             known.path = folder.empty() ? fs::path() : finder_.find_image(source.name, folder);
             if (known.path.empty())
                 known.path = finder_.find_image(source.name, home_);
-            known.name = printable(known.path.empty() ? last_name(source.name) : known.path.filename().string());
+            known.name = printable(known.path.empty() ? last_name(source.name) : utf8(known.path.filename()));
             known.is_outside = known.found() && !is_with_model(known.path, home_);
         }
         source = known;
@@ -75,9 +75,9 @@ public:
         const fs::path named = is_relative ? fs::path(written)
                                : is_taken  ? "..." / tail / last_name(written)
                                            : fs::path(last_name(written));
-        report(model_.repairs, Repair::texture_substituted,
-               fmt::format("The image {} was not found, and {} stands in for it.", excerpt(named.string()),
-                           excerpt((shown.empty() ? source.path.filename() : shown).string())));
+        report(model_.repairs, "texture-substituted",
+               fmt::format("The image {} was not found, and {} stands in for it.", excerpt(utf8(named)),
+                           excerpt(utf8(shown.empty() ? source.path.filename() : shown))));
     }
 
 private:

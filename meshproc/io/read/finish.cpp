@@ -64,8 +64,9 @@ void check_positions(Mesh& mesh, const std::string& name, const Task& task) {
 void repair_normals(Model& model, const Task& task) {
     Attribute<vec3>& normals = model.mesh.normals;
     const vec3 up(0, 1, 0);
-    report_faces(model.repairs, Repair::non_finite_normal, set_aside(normals, task, up, not_finite));
-    report_faces(model.repairs, Repair::zero_normal,
+    report_faces(model.repairs, "non-finite", set_aside(normals, task, up, not_finite),
+                 "Some stored normals are not finite numbers, and were rebuilt.");
+    report_faces(model.repairs, "zero-normal",
                  set_aside(normals, task, up, [](vec3 normal) { return normal == vec3(0); }));
     for_each_index(count_of(normals.values), task, [&](Index i) {
         // One that is unit as nearly as floats allow keeps its bits, so that an export reads back the same.
@@ -93,9 +94,10 @@ void repair_uvs(Model& model, const Task& task) {
             return material.color_map && material.color_map->uv_set == set;
         };
         const bool used = set == 0 || std::ranges::any_of(model.materials, maps_color);
-        report_faces(model.repairs, Repair::missing_uv, clear_partial_faces(uvs, task));
+        report_faces(model.repairs, "missing-uvs", clear_partial_faces(uvs, task));
         const std::vector<Index> faces = set_aside(uvs, task, vec2(0), not_finite);
-        report_faces(model.repairs, used ? Repair::non_finite_uv : Repair::non_finite_spare_uv, faces);
+        report_faces(model.repairs, used ? "non-finite" : "non-finite-spare-uvs", faces,
+                     "Some UVs are not finite numbers, so their faces are treated as having none.");
         if (!faces.empty())
             clear_partial_faces(uvs, task);
     }
@@ -109,7 +111,7 @@ void repair_skin(Model& model) {
             influence = {};
         }
     if (dropped > 0)
-        report(model.repairs, Repair::weights_dropped, "the model", dropped);
+        report(model.repairs, "weights-dropped", "the model", dropped);
     if (model.bones.empty() || model.mesh.skin.influences.empty())
         model.mesh.skin = {};
     for (Bone& bone : model.bones)
@@ -146,8 +148,7 @@ Material finish_material(RawMaterial raw) {
     // Other programs multiply the map by these, so an export to OBJ keeps them and any other lists them.
     for (const auto& [slot, keyword, color] :
          {std::tuple(Slot::color, "Kd", vec3(material.color)), std::tuple(Slot::emission, "Ke", material.emission)})
-        if (is_replaced(slot) && !raw.folder.empty() &&
-            color != vec3(slot == Slot::color || color.r == 1 ? color.r : 0))
+        if (is_replaced(slot) && raw.is_from_mtl && color != vec3(slot == Slot::color || color.r == 1 ? color.r : 0))
             material.mtl_values.push_back(fmt::format("{} {} {} {}", keyword, color.r, color.g, color.b));
     material.roughness = is_replaced(Slot::roughness) ? 1 : material.roughness;
     material.metallic = is_replaced(Slot::metal) ? 1 : material.metallic;
@@ -175,7 +176,7 @@ void check_encoding(RawModel& raw) {
     for (const RawMaterial& entry : raw.materials)
         check(std::span(&entry.material, 1));
     if (first != nullptr)
-        report(raw.model.repairs, Repair::names_not_utf8, excerpt(last_name(*first)));
+        report(raw.model.repairs, "names-not-utf8", excerpt(last_name(*first)));
 }
 
 void tidy_names(Model& model) {
@@ -226,7 +227,7 @@ void turn_y_up(Model& model) {
 Model finish(RawModel raw, const fs::path& path, FileFinder& finder, const Task& task) {
     Model& model = raw.model;
     Mesh& mesh = model.mesh;
-    const std::string name = printable(path.string());
+    const std::string name = printable(utf8(path));
     if (mesh.face_count() == 0)
         throw Error(name, "it holds no triangles",
                     "Export it again with its meshes selected and converted to polygons");

@@ -1,6 +1,7 @@
 #include "meshproc/io/load.hpp"
 
 #include "meshproc/io/find_file.hpp"
+#include "meshproc/io/formats.hpp"
 #include "meshproc/io/read/raw_model.hpp"
 #include "meshproc/text.hpp"
 
@@ -8,31 +9,26 @@ namespace tbn {
 namespace {
 namespace fs = std::filesystem;
 
-/// Formats that announce themselves are known by that, and the others by their extension.
-RawModel read_any(const fs::path& path, const LoadOptions& options, const Task& task) {
+/// By the signature that it starts with, or else by its extension, or else by a signature further on.
+const ModelFormat& format_of_file(const fs::path& path) {
     const TextFile file(path);
     const Array<char> bytes = file.read(0, std::size_t{64} << 10);
     const std::string_view head = trim(unpadded(bytes));
-    const std::string extension = extension_of(path);
     if (head.empty() && file.size() == unpadded(bytes).size())
         throw Error(file.name(), "the file is empty", export_again);
     if (head.empty() && bytes[0] == '\0')
         throw Error(file.name(), "the file starts with nothing but zeros, as after a failed save", export_again);
     if (head.starts_with("version https://git-lfs"))
         throw Error(file.name(), "this is a Git LFS pointer, not the model", "Fetch the model with git lfs pull");
-    if (head.starts_with("*3DSMAX_ASCIIEXPORT"))
-        return read_ase(TextFile(path, options.encoding), task);
-    if (extension == ".ase")
-        throw Error(file.where(0), "it does not start with *3DSMAX_ASCIIEXPORT, so it is no 3ds Max ASCII scene",
-                    "Aseprite sprites and Adobe swatches share the extension; export the model as ASE, OBJ or glTF");
-    if (extension == ".obj")
-        return read_obj(TextFile(path, options.encoding), path, options, task);
-    if (head.starts_with("glTF") || extension == ".gltf" || extension == ".glb")
-        return read_gltf(file, path, *options.finder, task);
-    if (extension == ".json" || head.find("START_MESH_JSON") != std::string_view::npos)
-        return read_blender_json(TextFile(path, options.encoding), task);
-    throw Error(file.name(), "this is not a format that can be read",
-                "Export the model as glTF (.glb or .gltf), .obj, .ase or blender-mesh .json");
+    const ModelFormat* by_extension = model_format_of(path);
+    for (const ModelFormat& format : model_formats())
+        if (const std::size_t at = format.signature.empty() ? head.npos : head.find(format.signature);
+            at == 0 || (at != head.npos && by_extension == nullptr && format.is_model != nullptr))
+            return format;
+    if (by_extension == nullptr)
+        throw Error(file.name(), "this is not a format that can be read",
+                    "Export the model as " + readable_model_titles());
+    return *by_extension;
 }
 
 } // namespace
@@ -43,13 +39,16 @@ Model load_model(const fs::path& path, const LoadOptions& given, const Task& tas
         LoadOptions options = given;
         if (!options.finder)
             options.finder = std::make_shared<FileFinder>();
-        RawModel raw = read_any(path, options, task);
+        const ModelFormat& format = format_of_file(path);
+        RawModel raw = format.read(path, options, task);
+        raw.model.format = format.name;
+        raw.model.traits = format.traits;
         raw.model.read_at = start;
         if (options.up != UpAxis::automatic)
             raw.z_up = options.up == UpAxis::z;
         return finish(std::move(raw), path, *options.finder, without_progress(task));
     } catch (const std::bad_alloc&) {
-        throw OutOfMemory(printable(path.string()), "there is not enough memory to read it",
+        throw OutOfMemory(printable(utf8(path)), "there is not enough memory to read it",
                           "Close other programs, or export a part of the model");
     }
 }
@@ -64,24 +63,17 @@ FileKind kind_of_file(const fs::path& path) {
         return FileKind::unreadable_model;
     if (is_among(".blend .max .ma .mb .c4d .ztl .zpr .lxo .hip .skp .3dm "))
         return FileKind::project;
+    const ModelFormat* format = model_format_of(path);
     try {
-        // Asset folders hold much JSON that is no mesh, and sprites and swatches that end in .ase.
-        if (extension == ".json")
-            return holds_blender_mesh(TextFile(path)) ? FileKind::model : FileKind::other;
-        if (extension == ".ase") {
-            const Array<char> head = TextFile(path).read(0, 8);
-            if (unpadded(head).starts_with("ASEF") || number_at<std::uint16_t>(unpadded(head), 4) == 0xA5E0)
-                return FileKind::other;
-        }
+        return format != nullptr && (format->is_model == nullptr || format->is_model(path)) ? FileKind::model
+                                                                                            : FileKind::other;
     } catch (const Error&) { // Loading it will say what is wrong.
+        return FileKind::model;
     }
-    return has_model_extension(path) ? FileKind::model : FileKind::other;
 }
 
 bool has_model_extension(const fs::path& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".ase" || extension == ".obj" || extension == ".json" || extension == ".gltf" ||
-           extension == ".glb";
+    return model_format_of(path) != nullptr;
 }
 
 } // namespace tbn

@@ -2,9 +2,9 @@
 // What the readers share. Each returns a `RawModel`, and `finish` makes that a `Model`.
 
 #include "meshproc/error.hpp"
-#include "meshproc/io/load.hpp"
-#include "meshproc/io/read/text_file.hpp"
+#include "meshproc/io/load_options.hpp"
 #include "meshproc/io/repairs.hpp"
+#include "meshproc/io/text_file.hpp"
 #include "meshproc/model.hpp"
 
 #include <atomic>
@@ -32,6 +32,7 @@ struct RawMaterial {
     std::map<Slot, UvMapping> uv_mappings{}; ///< Of the maps that do not simply use set 0.
     std::filesystem::path folder{};          ///< Where its image paths start, if not beside the model.
     bool map_replaces_color = false;         ///< As in the tools that write ASE and MTL. In glTF they multiply.
+    bool is_from_mtl = false;
 
     void bind(Slot slot, MapBinding binding, const UvMapping& uvs = {}) {
         material.bind(slot, std::move(binding));
@@ -52,15 +53,6 @@ struct RawModel {
         image_folders; ///< Where the paths of the first `model.images` start, if not beside the model.
     bool z_up = false;
 };
-
-RawModel read_ase(const TextFile& file, const Task& task);
-RawModel read_blender_json(const TextFile& file, const Task& task);
-RawModel read_gltf(const TextFile& file, const std::filesystem::path& path, FileFinder& finder, const Task& task);
-RawModel read_obj(const TextFile& file, const std::filesystem::path& path, const LoadOptions& options,
-                  const Task& task);
-
-/// Whether `read_blender_json` would find a mesh, or a damaged one.
-bool holds_blender_mesh(const TextFile& file);
 
 /// Establishes all that `Model` and `Mesh` promise. Throws `Error`.
 Model finish(RawModel raw, const std::filesystem::path& path, FileFinder& finder, const Task& task);

@@ -1,7 +1,7 @@
-#include "meshproc/io/read/text_file.hpp"
+#include "meshproc/io/text_file.hpp"
 
 #include "meshproc/error.hpp"
-#include "meshproc/io/load.hpp"
+#include "meshproc/io/load_options.hpp"
 #include "meshproc/parallel.hpp"
 #include "meshproc/text.hpp"
 

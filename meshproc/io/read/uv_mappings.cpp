@@ -78,7 +78,7 @@ void turn_tangents(RawModel& raw, const Attribute<vec2>& mapped) {
         vec4& tangent = mesh.tangents.values[i];
         tangent = vec4(turned(vec3(tangent)), tangent.w * mirror);
         if (!reported[material])
-            report(raw.model.repairs, Repair::tangents_turned, excerpt(raw.materials[material].material.name));
+            report(raw.model.repairs, "tangents-turned", excerpt(raw.materials[material].material.name));
         reported[material] = true;
     }
     // A stored bitangent cannot follow a turn of U alone, so there it gives way to the sign.

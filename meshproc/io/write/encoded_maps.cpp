@@ -19,14 +19,6 @@ constexpr std::array<std::string_view, 13> slot_names{"colour",       "normal", 
                                                       "gloss",        "occlusion",  "emission", "specular",  "ambient",
                                                       "displacement", "reflection", "decal"};
 
-std::string extension_by_signature(std::string_view bytes) {
-    return bytes.starts_with(png_signature)    ? ".png"
-           : bytes.starts_with(jpeg_signature) ? ".jpg"
-           : bytes.starts_with("DDS ")         ? ".dds"
-           : bytes.starts_with("BM")           ? ".bmp"
-                                               : ".tga";
-}
-
 bool is_bound(const Texture& texture) {
     return texture.image || !texture.binding.source.name.empty();
 }
@@ -199,8 +191,8 @@ private:
         const Layer& first = order.layers[0];
         const fs::path name = printable(last_name(first.texture.binding.source.name));
         const std::string stem = name.empty() ? std::string(slot_names[std::size_t(first.slot)])
-                                              : (has_image_extension(name) ? name.stem() : name).string();
-        const std::string extension = extension_by_signature(bytes);
+                                              : utf8(has_image_extension(name) ? name.stem() : name);
+        const std::string extension = std::string(image_format_of(bytes)->extensions[0]);
         order.image = {stem + std::string(suffix), extension, std::move(bytes)};
     }
 
@@ -219,8 +211,7 @@ private:
             order.fates.push_back(ImageFate::blue_filled);
         if (order.fates.empty() && map.origin == Texture::Origin::file)
             if (std::optional<std::string> bytes = stored_bytes(layer.texture)) {
-                if (target_ != MapTarget::gltf || bytes->starts_with(png_signature) ||
-                    bytes->starts_with(jpeg_signature))
+                if (target_ != MapTarget::gltf || image_format_of(*bytes)->in_gltf == InGltf::always)
                     return finish(order, std::move(*bytes));
                 order.fates.push_back(ImageFate::saved_as_png);
             }
@@ -398,7 +389,7 @@ std::vector<std::string> add_image_files(std::vector<OutputFile>& files, Encoded
     std::vector<std::string> names;
     DistinctNames taken; // In one letter case, because some disks know no other.
     for (EncodedImage& image : maps.images) {
-        const std::string stem = portable_name(path.stem().string()) + '_' + portable_name(image.name);
+        const std::string stem = portable_name(utf8(path.stem())) + '_' + portable_name(image.name);
         const std::string folded = fold_name(stem);
         names.push_back(stem + taken.claim(folded, "_").substr(folded.size()) + image.extension);
         files.push_back({path.parent_path() / names.back(), std::move(image.bytes)});

@@ -2,7 +2,7 @@
 // A model's maps as the files that a format wants. An image keeps its bytes unless its pixels or its format must
 // change.
 
-#include "meshproc/io/export.hpp"
+#include "meshproc/io/export_job.hpp"
 #include "meshproc/io/write/notes.hpp"
 
 namespace tbn::writing {

@@ -100,7 +100,7 @@ vec4 color_of(const ExportJob& job, const FlatMesh& flat, Index vertex, bool lin
     if (!job.thinness.empty())
         return {vec3(glm::clamp(job.thinness[flat.sources[vertex]], 0.0F, 1.0F)), 1};
     const vec4 color = job.mesh.colors.value_or(flat.corners[vertex], vec4(1));
-    if (linear == job.model.has_linear_colors)
+    if (linear == job.model.traits.has_linear_colors)
         return color;
     return glm::clamp(linear ? glm::convertSRGBToLinear(color) : glm::convertLinearToSRGB(color, 2.4F), 0.0F, 1.0F);
 }

@@ -1,0 +1,223 @@
+#include "app/viewer/opener.hpp"
+#include "meshproc/diagnose/map_kind.hpp"
+#include "meshproc/error.hpp"
+#include "meshproc/io/image_file.hpp"
+#include "meshproc/text.hpp"
+
+#include <fmt/format.h>
+
+namespace tbn {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Index most_faces_for_axes = 3000; // On more, they would hide the surface.
+
+/// Files that were opened together.
+struct Dropped {
+    std::optional<SavedView> view;
+    fs::path view_file, model;
+    std::vector<fs::path> images;
+};
+
+Dropped sort_out(const std::vector<fs::path>& files) {
+    Dropped out;
+    for (const fs::path& file : files) {
+        if (!has_model_extension(file) && !has_image_extension(file))
+            continue;
+        if (std::optional<SavedView> view = read_saved_view(file)) {
+            out.view = std::move(view);
+            out.view_file = file;
+        } else if (has_image_extension(file)) {
+            out.images.push_back(file);
+        } else if (out.model.empty()) {
+            out.model = file;
+        }
+    }
+    if (!out.view && out.model.empty() && out.images.empty())
+        out.model = files[0]; // The loader says what is wrong with it.
+    return out;
+}
+
+bool uses(const Model& model, const fs::path& file) {
+    return std::ranges::any_of(input_files(model), [&](const fs::path& input) {
+        std::error_code unreadable;
+        return fs::equivalent(input, file, unreadable);
+    });
+}
+
+/// What carries over to another model: the user's engine and their way of looking, and nothing that was about the last
+/// one.
+Settings carried_over(const Settings& old) {
+    Settings settings{.a = with_engine({}, old.a.engine), .uv_pane = old.uv_pane, .size = old.size};
+    settings.view.light = old.view.light;
+    settings.view.axis_length = old.view.axis_length;
+    return settings;
+}
+
+} // namespace
+
+void Opener::open_model(const Start& start, bool usual_overlays) {
+    const auto job = [this, start, usual_overlays](const Task& task) {
+        const Loaded loaded(start, task, [&](Settings& chosen, const Model& model) {
+            if (!start.reopened)
+                check_names(chosen, model);
+            if (usual_overlays) {
+                chosen.view.overlays.set(Overlay::seams);
+                chosen.view.overlays.set(Overlay::axes, model.mesh.face_count() <= most_faces_for_axes);
+            }
+        });
+        const Remarks changes =
+            start.reopened ? changed_inputs(start.reopened->view,
+                                            describe_inputs(input_files(*loaded.scene->model, loaded.start.settings)))
+                           : Remarks();
+        const auto show = [this, loaded, changes] {
+            viewer_.settings = loaded.start.settings;
+            viewer_.history = History(viewer_.settings);
+            viewer_.notices = changes;
+            add_recent(viewer_.preferences, loaded.start.model);
+            reloader_.adopt(loaded);
+        };
+        viewer_.inbox.send(show, task.stop);
+    };
+    loader_.replace(job, viewer_.show_problem());
+}
+
+void Opener::open_sample(const Sample& sample) {
+    const auto job = [this, &sample, plain = carried_over(viewer_.settings)](const Task& task) {
+        Start start{unpack_sample(sample), plain, {}};
+        if (!sample.setting[0].empty())
+            find_setting(sample.setting[0]).set(start.settings, {std::string(sample.setting[1])});
+        viewer_.inbox.send([this, start] { open_model(start, true); }, task.stop);
+    };
+    loader_.replace(job, viewer_.show_problem());
+}
+
+void Opener::open_request(const Request& request) {
+    const fs::path model = request.models.empty() ? "" : request.models[0];
+    viewer_.settings = with_assignments({}, request.assignments);
+    if (request.from.empty() && model.empty())
+        return;
+    const auto job = [this, request, model, plain = viewer_.settings,
+                      known = viewer_.preferences.recent](const Task& task) {
+        const fs::path view_file = request.from.empty() ? model : fs::path(request.from);
+        const std::optional<SavedView> view =
+            request.from.empty() ? read_saved_view(view_file) : require_saved_view(view_file);
+        if (!view)
+            return viewer_.inbox.send(
+                [=, this] {
+                    open_model({model, plain, {}}, !request.assignments.contains("overlay"));
+                },
+                task.stop);
+        const Reopening reopening{reopen(*view, view_file, request.from.empty() ? "" : model, known), view_file,
+                                  request.assignments};
+        viewer_.inbox.send([this, reopening] { continue_reopening(reopening); }, task.stop);
+    };
+    loader_.replace(job, viewer_.show_problem());
+}
+
+void Opener::open_all(const std::vector<fs::path>& files) {
+    if (files.empty() || supplies_missing_input(files))
+        return;
+    const auto job = [this, files, known = viewer_.preferences.recent](const Task& task) {
+        task.begin("Opening");
+        const Dropped dropped = sort_out(files);
+        if (dropped.view) {
+
+            const Reopening reopening{
+                reopen(*dropped.view, dropped.view_file, dropped.model, known, files), dropped.view_file, {}};
+            return viewer_.inbox.send([this, reopening] { continue_reopening(reopening); }, task.stop);
+        }
+        const auto open_each = [this, dropped] {
+            if (!dropped.model.empty())
+                open_model({dropped.model, carried_over(viewer_.settings), {}}, true);
+            for (const fs::path& image : dropped.images)
+                bind_image(image, dropped.model);
+        };
+        viewer_.inbox.send(open_each, task.stop);
+    };
+    // Images wait for a model that is still loading.
+    if (std::ranges::all_of(files, has_image_extension))
+        loader_.enqueue(job, viewer_.show_problem());
+    else
+        loader_.replace(job, viewer_.show_problem());
+}
+
+void Opener::bind_image(const fs::path& file, const fs::path& with_model) {
+    const auto job = [this, file, with_model](const Task& task) {
+        task.begin("Reading images");
+        const bool is_normal_map = holds_normals(kind_of(*load_normal_map({{utf8(file), file}}, task).image));
+        const auto bind = [this, file, with_model, is_normal_map] {
+            const Shared<Scene>& scene = builder_.scene();
+            // Its model failed to open, or names it and knows better which materials it serves.
+            if (!with_model.empty() && (!scene || scene->model->path != with_model || uses(*scene->model, file)))
+                return;
+            if (!scene)
+                return viewer_.show_problem()(
+                    Error(utf8(file), "there is no model to put this image on", "Open a model first").what());
+            find_setting(is_normal_map ? "normal-map" : "texture").set(viewer_.settings, {utf8(fs::absolute(file))});
+            viewer_.notices.push_back(fmt::format("{} is now the {}.", utf8(file.filename()),
+                                                  is_normal_map ? "normal map" : "colour texture"));
+        };
+        viewer_.inbox.send(bind, task.stop);
+    };
+    loader_.enqueue(job, viewer_.show_problem());
+}
+
+bool Opener::supplies_missing_input(const std::vector<fs::path>& files) {
+    if (!reopening_)
+        return false;
+    auto found = std::ranges::find(files, fs::path(missing_input()), &fs::path::filename);
+    if (found == files.end())
+        found = std::ranges::find_if(files, state() == State::needs_model ? has_model_extension : has_image_extension);
+    if (found != files.end())
+        supply_missing_input(*found);
+    else
+        reopening_.reset();
+    return found != files.end();
+}
+
+void Opener::continue_reopening(Reopening reopening) {
+    Reopened& reopened = reopening.reopened;
+    reopening_.reset();
+    if (reopening.overrides.contains("outside-images"))
+        reopened.view.settings.outside_images = false;
+    if (reopened.model.empty() || !reopened.missing_images.empty())
+        reopening_ = std::move(reopening);
+    else
+        open_model({reopened.model, with_assignments(reopened.settings, reopening.overrides), reopened}, false);
+}
+
+Opener::State Opener::state() const {
+    return !reopening_ ? State::ready : reopening_->reopened.model.empty() ? State::needs_model : State::needs_image;
+}
+
+std::string Opener::missing_input() const {
+    if (state() == State::ready)
+        return {};
+    const Reopened& reopened = reopening_->reopened;
+    return state() == State::needs_model ? reopened.view.inputs[0].name : reopened.missing_images[0];
+}
+
+void Opener::supply_missing_input(const fs::path& file) {
+    const std::string name = missing_input();
+    if (!reopening_)
+        return;
+    Reopening reopening = *std::exchange(reopening_, {});
+    Reopened& reopened = reopening.reopened;
+    if (!reopened.model.empty()) {
+        each_image_file(reopened.settings, [&](std::string& path) { path = path == name ? utf8(file) : path; });
+        std::erase(reopened.missing_images, name);
+        continue_reopening(std::move(reopening));
+    } else if (!file.empty()) {
+        const auto job = [this, reopening, file, known = viewer_.preferences.recent](const Task& task) mutable {
+            reopening.reopened =
+                reopen(reopening.reopened.view, reopening.view_file, file, known, reopening.reopened.named);
+            viewer_.inbox.send([this, reopening] { continue_reopening(reopening); }, task.stop);
+        };
+        loader_.replace(job, viewer_.show_problem());
+    }
+}
+
+} // namespace tbn

@@ -1,0 +1,50 @@
+#pragma once
+// Opens models, images and saved views. Whatever fails leaves the current model in place.
+
+#include "app/built_ins.hpp"
+#include "app/viewer/reloader.hpp"
+
+namespace tbn {
+
+class Opener {
+public:
+    enum class State : std::uint8_t { ready, needs_model, needs_image };
+
+    Opener(ViewerState& viewer, const SceneBuilder& builder, Reloader& reloader, Worker& loader)
+        : viewer_(viewer), builder_(builder), reloader_(reloader), loader_(loader) {}
+
+    /// The first model opens, images are bound, and a screenshot or saved view is restored.
+    void open_all(const std::vector<std::filesystem::path>& files);
+    void open_sample(const Sample& sample);
+    /// Starts as the command line says.
+    void open_request(const Request& request);
+
+    /// A saved view waits while one of its files is not found.
+    State state() const;
+    /// The name of that file, or nothing.
+    std::string missing_input() const;
+    /// Goes on restoring the view with this file. An empty path does without an image, or gives up on a model.
+    void supply_missing_input(const std::filesystem::path& file);
+
+private:
+    struct Reopening {
+        Reopened reopened;
+        std::filesystem::path view_file;
+        Assignments overrides;
+    };
+
+    /// With `usual_overlays`, the window's own choice of them replaces that of the settings.
+    void open_model(const Start& start, bool usual_overlays);
+    void bind_image(const std::filesystem::path& file, const std::filesystem::path& with_model);
+    /// Gives up the waiting view if none of the files can be the one that it needs.
+    bool supplies_missing_input(const std::vector<std::filesystem::path>& files);
+    void continue_reopening(Reopening reopening);
+
+    ViewerState& viewer_;
+    const SceneBuilder& builder_;
+    Reloader& reloader_;
+    Worker& loader_;
+    std::optional<Reopening> reopening_;
+};
+
+} // namespace tbn
