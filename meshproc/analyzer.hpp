@@ -40,15 +40,15 @@ public:
 
     const Shared<Model>& model() const { return model_; }
 
-    Shared<Mesh> mesh(Diagonal diagonal);
-    Shared<Topology> topology(Diagonal diagonal, const Task& task = {});
-    Shared<Edges> edges(Diagonal diagonal, const Task& task = {});
-    Shared<Charts> charts(Diagonal diagonal, const Task& task = {});
-    Shared<RayCaster> rays(Diagonal diagonal, const Task& task = {});
-    Shared<Thickness> thickness(Diagonal diagonal, const std::vector<Placement>& placements,
+    Shared<Mesh> mesh(MeshOptions cut);
+    Shared<Topology> topology(MeshOptions cut, const Task& task = {});
+    Shared<Edges> edges(MeshOptions cut, const Task& task = {});
+    Shared<Charts> charts(MeshOptions cut, const Task& task = {});
+    Shared<RayCaster> rays(MeshOptions cut, const Task& task = {});
+    Shared<Thickness> thickness(MeshOptions cut, const std::vector<Placement>& placements,
                                 const ThicknessOptions& options, const Task& task = {});
 
-    // These read the recipe's diagonal, normals and tangents.
+    // These read the recipe's cut, normals and tangents.
     Shared<Attribute<vec3>> normals(const Recipe& recipe, const Task& task = {});
     Shared<Frames> frames(const Recipe& recipe, const Task& task = {});
     Shared<Vertices> vertices(const Recipe& recipe, const Task& task = {});

@@ -39,12 +39,14 @@ struct Finding {
     Severity severity = Severity::warning;
     Blame blame = Blame::file;
     std::size_t count = 1;
-    std::string message{};      ///< What is wrong, with the evidence, in whole sentences.
-    std::string fix{};          ///< What to do, in an artist's words.
-    std::vector<Index> faces{}; ///< Up to `max_faces` triangles that show it.
-    Cure cure{};                ///< The change of pipeline under which it is gone, if there is one.
-    std::string cause{};        ///< The id of another finding that explains this one, if any.
-    std::string map{};          ///< The name of the first normal map that it is about, if any.
+    std::string message{};          ///< What is wrong, with the evidence, in whole sentences.
+    std::string fix{};              ///< What to do, in an artist's words.
+    std::vector<Index> faces{};     ///< Up to `max_faces` triangles that show it.
+    Cure cure{};                    ///< The change of pipeline under which it is gone, if there is one.
+    std::string cause{};            ///< The id of another finding that explains this one, if any.
+    float share = 0;                ///< Of the model's surface, the part that it affects.
+    std::optional<float> degrees{}; ///< By how much the shading is off there on average, where that is known.
+    std::string map{};              ///< The name of the first normal map that it is about, if any.
 
     bool operator==(const Finding&) const = default;
 };
@@ -58,7 +60,7 @@ void add_face(Finding& finding, Index face);
 /// Adds to the finding that has the same id, or appends it.
 void merge_finding(std::vector<Finding>& findings, Finding more);
 
-/// One finding for each id: the most serious first, and each cause before its symptoms.
+/// One finding for each id: the most serious first, then the most harmful, and each cause before its symptoms.
 std::vector<Finding> in_order(std::vector<Finding> findings);
 
 } // namespace tbn

@@ -3,6 +3,7 @@
 #include "meshproc/array.hpp"
 #include "meshproc/geometry.hpp"
 
+#include <functional>
 #include <span>
 
 namespace tbn {
@@ -41,6 +42,17 @@ Image halved(const Image& image);
 vec3 with_unit_blue(vec3 color);
 /// Does that to every texel.
 void rebuild_blue(Image& normal_map);
+
+/// A normal map's colour, from a texel that has X in alpha and Y in green.
+inline vec4 unpacked_from_alpha(vec4 texel) {
+    return {with_unit_blue({texel.a, texel.g, 0}), 1};
+}
+/// The colour before it was multiplied by its alpha.
+inline vec4 unpremultiplied(vec4 texel) {
+    return texel.a > 0 ? vec4(vec3(texel) / texel.a, texel.a) : vec4(0.5F, 0.5F, 1, 0);
+}
+/// The image with `change` applied to every texel, and upside down if asked.
+Image with_texels(const Image& image, const std::function<vec4(vec4)>& change, bool upside_down = false);
 
 /// The texel in which a UV lies, with V up.
 ivec2 texel_at(vec2 uv, ivec2 size, Wrap wrap_u, Wrap wrap_v);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "meshproc/choices.hpp"
 #include "meshproc/image.hpp"
 #include "meshproc/text.hpp"
 
@@ -78,6 +79,7 @@ struct MapBinding {
     float strength = 1;         ///< Scales a normal map's X and Y.
     bool may_be_height = false; ///< From a bump slot: only the pixels tell what it holds.
     Channel channel = Channel::any;
+    Packing packing = Packing::automatic;    ///< How loading reads a normal map.
     std::optional<UvScale> from_first_set{}; ///< How its UV set follows from set 0, where it does.
 };
 

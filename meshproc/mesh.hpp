@@ -81,6 +81,8 @@ struct Mesh {
     Attribute<vec3> positions;
     Attribute<vec2> uvs;                    ///< The set that the normal map uses, with its transform applied.
     std::vector<Attribute<vec2>> extra_uvs; ///< UV sets 1, 2, ...
+    Index file_set_0 = 0;     ///< The set that holds the file's first one, where the normal map uses another.
+    Index other_maps_set = 0; ///< The set that other maps mean by 0, where a pipeline has replaced `uvs`.
     Attribute<vec3> normals;
     Attribute<vec4> tangents;   ///< Exactly as stored, however wrong; w is the sign.
     Attribute<vec3> bitangents; ///< As stored, where the file has its own.
@@ -94,7 +96,12 @@ struct Mesh {
 
     Index corner_count() const { return count_of(positions.index); }
     Index face_count() const { return corner_count() / 3; }
-    const Attribute<vec2>& uv_set(Index set) const { return set == 0 ? uvs : extra_uvs[set - 1]; }
+    const Attribute<vec2>& uv_set(Index set) const {
+        set = set == 0 ? other_maps_set : set;
+        return set == 0 ? uvs : extra_uvs[set - 1];
+    }
+    /// By the file's own numbering.
+    const Attribute<vec2>& stored_uv_set(Index set) const { return uv_set(set == 0 ? file_set_0 : set); }
     bool operator==(const Mesh&) const = default;
 };
 
@@ -177,11 +184,6 @@ inline bool uvs_continue(const Mesh& mesh, Index corner, Index opposite) {
 vec3 face_tangent(const Mesh& mesh, Index face, const Attribute<vec2>& uvs);
 inline vec3 face_tangent(const Mesh& mesh, Index face) {
     return face_tangent(mesh, face, mesh.uvs);
-}
-
-/// For a face that is half of a quad.
-inline Index other_half_of_quad(const Mesh& mesh, Index face) {
-    return (mesh.face_flags[face] & face_flag::starts_quad) != 0 ? face + 1 : face - 1;
 }
 
 /// Twice the face's signed UV area, negative where the mapping is mirrored; 0 without UVs.

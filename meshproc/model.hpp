@@ -34,6 +34,7 @@ struct FormatTraits {
     bool culls_back_faces = false;  ///< Any other material is invisible from behind.
     bool has_linear_colors = false; ///< Vertex colours are linear, and not sRGB.
     bool is_green_up = false;       ///< Its normal maps are green up, and every importer knows that.
+    bool holds_tangents = false;    ///< Exporters can store them, and some engines rely on that.
     bool parses_when_cut = false;   ///< A file that was cut short gives no error.
 };
 
@@ -54,7 +55,8 @@ struct Model {
     std::vector<ImageSource> images;               ///< Every one that the file names, used or not.
     std::set<std::string> unread;                  ///< What the file holds and this does not, such as "animation".
     std::shared_ptr<const GltfSource> gltf;        ///< Null for other formats.
-    Index stored_uv_sets = 1;           ///< The mesh's further ones were made from these, for maps with a transform.
+    Index stored_uv_sets = 1; ///< The mesh's further ones were made from these, for maps with a transform.
+    bool is_stand_in = false; ///< It only carries a map that was opened alone, so its shape says nothing of the map.
     bool has_other_normal_maps = false; ///< In a clear coat or a variant of a material, which are not drawn.
 };
 
@@ -77,6 +79,7 @@ struct Texture {
     bool blue_rebuilt = false;    ///< The file's blue channel is empty.
     bool from_grey = false;       ///< For `height_file`: the file is grey, and no photograph.
     bool x_in_alpha = false;      ///< The file has X in its alpha channel.
+    bool is_unpacked = false;     ///< `image` has X in red all the same.
     /// Set where `image` is reduced or left out to save memory. It decodes the map in full, and appends what loading
     /// finds.
     using Loader = std::function<Texture(std::vector<Finding>&, const Task&)>;

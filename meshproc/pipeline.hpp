@@ -9,6 +9,18 @@
 
 namespace tbn {
 
+/// How the loaded mesh is changed before anything is computed.
+struct MeshOptions {
+    MeshOptions(Diagonal its_diagonal = Diagonal::first, bool flips_v = false, std::optional<int> its_uv_set = {})
+        : diagonal(its_diagonal), flip_v(flips_v), uv_set(its_uv_set) {}
+
+    Diagonal diagonal;
+    bool flip_v;
+    std::optional<int> uv_set; ///< The file's set that normal maps use, in place of the one that they name.
+
+    bool operator==(const MeshOptions&) const = default;
+};
+
 /// Everything that decides a shaded normal. An empty optional follows the preset.
 struct Pipeline {
     Engine engine = Engine::none; ///< Set it through `with_engine`.
@@ -29,7 +41,12 @@ struct Pipeline {
     Fault fault = Fault::none;
     Blue blue = Blue::read;
     bool split_materials = false;
+    bool flip_v = false;
+    std::optional<int> uv_set{};
+    Packing packing = Packing::automatic; ///< The caller applies this and `strength` when it loads the maps.
+    std::optional<float> strength{};      ///< In place of each material's own.
 
+    MeshOptions mesh_options() const { return {diagonal, flip_v, uv_set}; }
     bool operator==(const Pipeline&) const = default;
 };
 
@@ -74,6 +91,11 @@ struct Recipe {
     Decoding decoding{};
     bool sets_stored_aside = false; ///< The engine makes its own tangents, whatever the file stores.
 
+    bool flip_v = false;
+    std::optional<int> uv_set{};
+    Packing packing = Packing::automatic; ///< As `packing_of` gives it.
+
+    MeshOptions mesh_options() const { return {diagonal, flip_v, uv_set}; }
     bool operator==(const Recipe&) const = default;
 };
 
@@ -85,6 +107,9 @@ TangentOptions preset_options(Preset preset);
 /// The green direction that the engine reads a map in. Every engine's glTF importer knows that glTF's maps are green
 /// up.
 Green expected_green(Engine engine, bool is_bound_by_gltf);
+
+/// The pipeline's, but `rgb` in place of `automatic` where the engine or the format would not unpack X from alpha.
+Packing packing_of(const Pipeline& pipeline, const Model& model);
 
 /// Only the bindings of `normal_maps` matter, not whether they decoded.
 /// Throws `Error` if the pipeline asks for stored tangents or normals and the model has none.

@@ -27,6 +27,14 @@ inline Decoding decoding_of(const Texture& map, Decoding decoding) {
     return decoding;
 }
 
+inline bool swaps_channels(Fault fault) {
+    return fault == Fault::swap_rg || fault == Fault::turn;
+}
+/// After any swap.
+inline bool flips_red(Fault fault) {
+    return fault == Fault::flip_red || fault == Fault::turn;
+}
+
 /// The (x, y, z) that a shader reads from a texel whose channels run from 0 to 1.
 vec3 decode_texel(vec3 color, const Decoding& decoding, float strength = 1);
 

@@ -42,6 +42,8 @@ vec3 decode_texel(vec3 color, vec2 scale) {
     texel = texel.yxz;
 #elif defined(FAULT_FLIP_RED)
     texel.x = -texel.x;
+#elif defined(FAULT_TURN)
+    texel.xy = vec2(-texel.y, texel.x);
 #endif
     return texel * vec3(scale, 1.0);
 }

@@ -29,3 +29,6 @@ add_suite(ui app)
 target_link_libraries(saved_view_fuzz_entry PUBLIC app)
 add_test(NAME window COMMAND xvfb-run --auto-servernum --server-args "-noreset -screen 0 1280x720x24"
                              ${CMAKE_CURRENT_SOURCE_DIR}/window/smoke.sh $<TARGET_FILE:tbnscope>)
+
+add_executable(score_verdicts verdicts/score.cpp)
+target_link_libraries(score_verdicts PRIVATE meshproc_io fmt::fmt)

@@ -87,7 +87,7 @@ int run_shot(const Request& request, const Console& console) {
     }
     remark_on_changes(start, inputs.get(), console);
     for (const Shared<LoadedTextures>& maps :
-         {document->color_maps(start.settings.texture, task), document->normal_maps(start.settings.a.normal_map, task)})
+         {document->color_maps(start.settings.texture, task), document->normal_maps(start.settings.a, task)})
         for (const Finding& finding : maps->findings)
             console.remark(finding.message);
     for (const Finding& finding : document->model().repairs)

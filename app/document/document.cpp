@@ -15,13 +15,13 @@ namespace {
 
 /// One image for all materials.
 Texture chosen_texture(const std::string& choice, std::span<const std::string_view> built_in, LoadMap load,
-                       const Task& task) {
+                       const Task& task, Packing packing = Packing::rgb) {
     if (choice == "none")
         return {};
     if (std::ranges::find(built_in, choice) != built_in.end())
         return {std::make_shared<const Image>(built_in_image(choice)), {.source = {choice}}, Texture::Origin::built_in};
     const ImageSource source{printable(utf8(std::filesystem::path(choice).filename())), choice};
-    return load({source}, task);
+    return load({.source = source, .packing = packing}, task);
 }
 
 /// A picture needs all its maps at once, and GL keeps a copy of each. The commands decode one when they need it, except
@@ -53,14 +53,24 @@ std::vector<bool> hidden_faces(const Model& model, const std::set<std::string>& 
 
 } // namespace
 
-Shared<LoadedTextures> Document::normal_maps(const std::string& choice, const Task& task) {
-    return normal_maps_.get(choice, [&] {
+Shared<LoadedTextures> Document::normal_maps(const Pipeline& pipeline, const Task& task) {
+    const std::string& choice = pipeline.normal_map;
+    const Packing packing = packing_of(pipeline, model());
+    Shared<LoadedTextures> maps = normal_maps_.get({choice, packing}, [&] {
         task.begin("Reading images");
         if (choice.empty())
-            return load_normal_maps(model(), task, budget_for(purpose_, Slot::normal));
-        return LoadedTextures{
-            Textures(model().materials.size(), chosen_texture(choice, built_in_normal_maps, load_normal_map, task)),
-            {}};
+            return load_normal_maps(model(), task, budget_for(purpose_, Slot::normal), packing);
+        return LoadedTextures{Textures(model().materials.size(),
+                                       chosen_texture(choice, built_in_normal_maps, load_normal_map, task, packing)),
+                              {}};
+    });
+    if (!pipeline.strength)
+        return maps;
+    return strengthened_maps_.get({choice, packing, *pipeline.strength}, [&] {
+        LoadedTextures changed = *maps;
+        for (Texture& map : changed.textures)
+            map.binding.strength = *pipeline.strength;
+        return changed;
     });
 }
 
@@ -74,12 +84,15 @@ Shared<LoadedTextures> Document::color_maps(const std::string& choice, const Tas
     });
 }
 
-Shared<Textures> Document::bound_maps(Slot slot, const std::string& choice, const Task& task) {
-    if (!choice.empty()) {
-        const Shared<LoadedTextures> loaded =
-            slot == Slot::normal ? normal_maps(choice, task) : color_maps(choice, task);
-        return {loaded, &loaded->textures};
-    }
+Shared<Textures> Document::bound_normal_maps(const Pipeline& pipeline, const Task& task) {
+    return pipeline.normal_map.empty() ? own_bindings(Slot::normal) : textures_of(normal_maps(pipeline, task));
+}
+
+Shared<Textures> Document::bound_color_maps(const std::string& choice, const Task& task) {
+    return choice.empty() ? own_bindings(Slot::color) : textures_of(color_maps(choice, task));
+}
+
+Shared<Textures> Document::own_bindings(Slot slot) {
     return bindings_.get(slot, [&] {
         Textures maps;
         for (const Material& material : model().materials)
@@ -94,7 +107,7 @@ void Document::read_images(const Settings& settings, const Task& task, const std
     std::future<void> read = std::async(std::launch::async, [&] {
         const StageTimer timer(timings, "images");
         auto colors = std::async(std::launch::async, [&] { return color_maps(settings.texture, task); });
-        normal_maps(settings.a.normal_map, task);
+        normal_maps(settings.a, task);
         colors.get();
     });
     meanwhile();
@@ -103,7 +116,7 @@ void Document::read_images(const Settings& settings, const Task& task, const std
 }
 
 Recipe Document::recipe(const Pipeline& pipeline, const Task& task) {
-    return resolve(pipeline, model(), *bound_maps(Slot::normal, pipeline.normal_map, task));
+    return resolve(pipeline, model(), *bound_normal_maps(pipeline, task));
 }
 
 std::vector<Placement> Document::placements(const Settings& settings) const {
@@ -129,15 +142,15 @@ Shared<Arrangement> Document::arrangement(const Settings& settings) {
     });
 }
 
-Shared<Thickness> Document::thickness(const Settings& settings, Diagonal diagonal, const Task& task) {
+Shared<Thickness> Document::thickness(const Settings& settings, MeshOptions cut, const Task& task) {
     task.begin("Baking thickness");
-    return analyzer.thickness(diagonal, placements(settings), settings.thickness_options, task);
+    return analyzer.thickness(cut, placements(settings), settings.thickness_options, task);
 }
 
 Shared<Diagnosis> Document::diagnosis(const Settings& settings, const Task& task) {
     const Recipe a = recipe(settings.a, task);
-    return diagnoses_.get({a, settings.a.normal_map, settings.texture}, [&] {
-        const Shared<LoadedTextures> normals = normal_maps(settings.a.normal_map, task);
+    return diagnoses_.get({settings.a, settings.texture}, [&] {
+        const Shared<LoadedTextures> normals = normal_maps(settings.a, task);
         std::vector<Finding> earlier = color_maps(settings.texture, task)->findings;
         earlier.insert(earlier.end(), normals->findings.begin(), normals->findings.end());
         task.begin("Looking for faults");
@@ -148,8 +161,8 @@ Shared<Diagnosis> Document::diagnosis(const Settings& settings, const Task& task
 Document::Shaded Document::shaded(const Pipeline& pipeline, const Task& task) {
     const Recipe resolved = recipe(pipeline, task);
     task.begin("Computing frames");
-    return {analyzer.mesh(resolved.diagonal), analyzer.frames(resolved, task), normal_maps(pipeline.normal_map, task),
-            resolved.decoding};
+    return {analyzer.mesh(resolved.mesh_options()), analyzer.frames(resolved, task),
+            normal_maps(pipeline, task), resolved.decoding};
 }
 
 Difference Document::difference(const Settings& settings, const Task& task) {

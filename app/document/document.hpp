@@ -9,6 +9,10 @@
 
 namespace tbn {
 
+inline Shared<Textures> textures_of(const Shared<LoadedTextures>& loaded) {
+    return {loaded, &loaded->textures};
+}
+
 /// Decides how many decoded images a document holds.
 enum class Purpose : std::uint8_t { draw, check, write };
 
@@ -21,11 +25,12 @@ public:
 
     const Model& model() const { return *analyzer.model(); }
 
-    /// `choice` is a `Pipeline::normal_map` or a `Settings::texture`.
-    Shared<LoadedTextures> normal_maps(const std::string& choice, const Task& task);
+    Shared<LoadedTextures> normal_maps(const Pipeline& pipeline, const Task& task);
+    /// `choice` is a `Settings::texture`.
     Shared<LoadedTextures> color_maps(const std::string& choice, const Task& task);
     /// The same, but the model's own are only named, and none is opened.
-    Shared<Textures> bound_maps(Slot slot, const std::string& choice, const Task& task);
+    Shared<Textures> bound_normal_maps(const Pipeline& pipeline, const Task& task);
+    Shared<Textures> bound_color_maps(const std::string& choice, const Task& task);
 
     /// Reads pipeline A's maps and the colour maps side by side, since one image decodes on one core. `meanwhile` may
     /// use `analyzer`, and nothing else of this.
@@ -34,7 +39,7 @@ public:
     Recipe recipe(const Pipeline& pipeline, const Task& task);
     std::vector<Placement> placements(const Settings& settings) const;
     Shared<Arrangement> arrangement(const Settings& settings);
-    Shared<Thickness> thickness(const Settings& settings, Diagonal diagonal, const Task& task);
+    Shared<Thickness> thickness(const Settings& settings, MeshOptions cut, const Task& task);
     /// Of pipeline A.
     Shared<Diagnosis> diagnosis(const Settings& settings, const Task& task);
     Difference difference(const Settings& settings, const Task& task);
@@ -53,11 +58,15 @@ public:
     Analyzer analyzer;
 
 private:
+    Shared<Textures> own_bindings(Slot slot);
+
     Purpose purpose_;
     Memo<Slot, Textures> bindings_{2};
-    Memo<std::string, LoadedTextures> normal_maps_{2}, color_maps_{1};
+    Memo<std::pair<std::string, Packing>, LoadedTextures> normal_maps_{2};
+    Memo<std::tuple<std::string, Packing, float>, LoadedTextures> strengthened_maps_{1};
+    Memo<std::string, LoadedTextures> color_maps_{1};
     Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Arrangement> arrangements_;
-    Memo<std::tuple<Recipe, std::string, std::string>, Diagnosis> diagnoses_{4};
+    Memo<std::pair<Pipeline, std::string>, Diagnosis> diagnoses_{4};
     Memo<std::tuple<Pipeline, Pipeline, std::map<std::string, Move>>, Difference> differences_{4};
 };
 

@@ -17,12 +17,15 @@ namespace {
 /// Hands the job of exporting the mesh to `run`, and adds to the sentences that it returns.
 Remarks with_export_job(Document& document, const Settings& settings, const Task& task,
                         const std::function<Remarks(const ExportJob&)>& run) {
+    if (settings.a.uv_set)
+        throw Error(utf8(document.model().path), "an export cannot move the normal map to another UV set",
+                    "Change the material in your modelling program, or convert the map to the set that it uses now");
     Analyzer& analyzer = document.analyzer;
-    const Shared<Textures> color_maps = document.bound_maps(Slot::color, settings.texture, task);
-    const Shared<Textures> normal_maps = document.bound_maps(Slot::normal, settings.a.normal_map, task);
+    const Shared<Textures> color_maps = document.bound_color_maps(settings.texture, task);
+    const Shared<Textures> normal_maps = document.bound_normal_maps(settings.a, task);
     const Recipe recipe = document.recipe(settings.a, task);
     task.begin("Computing frames");
-    const Shared<Mesh> mesh = analyzer.mesh(recipe.diagonal);
+    const Shared<Mesh> mesh = analyzer.mesh(recipe.mesh_options());
     const Shared<Frames> frames = analyzer.frames(recipe, task);
     const Shared<Vertices> vertices = analyzer.vertices(recipe, task);
     const std::vector<Placement> placements = document.placements(settings);
@@ -30,8 +33,8 @@ Remarks with_export_job(Document& document, const Settings& settings, const Task
     std::vector<float> thickness, thinness;
     if (settings.thickness || settings.thickness_colors || settings.view.mode == Mode::sss ||
         settings.view.mode == Mode::thickness) {
-        const Shared<Thickness> baked = document.thickness(settings, recipe.diagonal, task);
-        const Shared<Topology> topology = analyzer.topology(recipe.diagonal, task);
+        const Shared<Thickness> baked = document.thickness(settings, recipe.mesh_options(), task);
+        const Shared<Topology> topology = analyzer.topology(recipe.mesh_options(), task);
         for (const Vertex& vertex : vertices->values) {
             const Index point = topology->point_of(*mesh, vertex.corner);
             thickness.push_back(baked->value[point]);
@@ -53,6 +56,8 @@ Remarks with_export_job(Document& document, const Settings& settings, const Task
         remarks.push_back(
             fmt::format("The fault {} is only imitated, and is not in the export. Convert the map to keep its effect.",
                         name_of(recipe.decoding.fault)));
+    if (settings.a.normal_map.empty() && (settings.a.strength || settings.a.packing != Packing::automatic))
+        remarks.emplace_back("The strength and packing settings change only the picture, and are not in the export.");
     for (const Shared<Textures>& maps : {color_maps, normal_maps})
         if (const Texture& map = maps->front(); map.origin == Texture::Origin::built_in)
             remarks.push_back(
@@ -165,7 +170,7 @@ Remarks write_spot(Document& document, const Settings& settings, const std::stri
                     "The check command lists those that it has");
     const Recipe recipe = document.recipe(settings.a, task);
     task.begin("Cutting out the spot");
-    Textures maps = document.normal_maps(settings.a.normal_map, task)->textures;
+    Textures maps = document.normal_maps(settings.a, task)->textures;
     const std::set<std::string> withheld = withhold_outside_images(maps, settings);
     const Spot spot = extract_spot(document.analyzer, recipe, {}, maps, *finding, task);
     Remarks remarks =
@@ -192,25 +197,37 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     require_extension(to.path, ".png");
     check_writable(to.path, overwrite);
     Analyzer& analyzer = document.analyzer;
-    const Textures maps = [&] {
+    const auto read_map = [&](const Pipeline& pipeline) {
         const StageTimer timer(analyzer.timings, "images");
-        const Shared<LoadedTextures> all = document.normal_maps(settings.a.normal_map, task);
+        const Shared<LoadedTextures> all = document.normal_maps(pipeline, task);
         const Texture& chosen = map_to_convert(model, all->textures, settings.convert_map);
         if (chosen.binding.source.is_outside && !settings.outside_images &&
             !is_named_by_path(chosen, settings.convert_map))
             throw Error(chosen.binding.source.name, "the image lies outside the model's folder",
                         "Pass --outside-images on to convert it all the same");
         return with_only(all->textures, chosen, task);
-    }();
+    };
+    Pipeline a = settings.a, b = settings.b.value_or(a);
+    Textures maps = read_map(a);
+    const Diagnosis diagnosis =
+        settings.object_space ? Diagnosis() : diagnose(analyzer, document.recipe(a, task), maps, {}, task);
+    const bool object_space = settings.object_space || (!diagnosis.maps.empty() && diagnosis.maps[0].object_space);
+    if (!settings.b && !object_space) {
+        a = with_cure(a, diagnosis.maps.empty() ? Cure() : diagnosis.maps[0].cure);
+        a.strength = settings.a.strength; // That is the material's to change.
+        b.fault = Fault::none;
+        b.packing = Packing::automatic;
+        b.flip_v = false;
+        b.uv_set.reset();
+        if (a.packing != settings.a.packing)
+            maps = read_map(a);
+    }
     const Texture& map = *std::ranges::find_if(maps, [](const Texture& each) { return each.image != nullptr; });
-    const Recipe from = document.recipe(settings.a, task);
-    const bool object_space =
-        settings.object_space || diagnose(analyzer, from, maps, {}, task).is_in_object_space(map.binding.source.name);
-    Pipeline b = settings.b.value_or(settings.a);
+    const Recipe from = document.recipe(a, task);
     if (!b.green && b.engine != settings.a.engine) // For that engine, the new map is a loose one.
         b.green = expected_green(b.engine, false);
     const Recipe into = document.recipe(b, task);
-    const std::array meshes{analyzer.mesh(from.diagonal), analyzer.mesh(into.diagonal)};
+    const std::array meshes{analyzer.mesh(from.mesh_options()), analyzer.mesh(into.mesh_options())};
     const std::array frames{analyzer.frames(from, task), analyzer.frames(into, task)};
     const ShadedMesh source{*meshes[0], *frames[0], maps, from.decoding},
         target{*meshes[1], *frames[1], maps, into.decoding};
@@ -219,12 +236,18 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     const StageTimer timer(document.analyzer.timings, "convert");
     const int bits = settings.bits == Depth::source ? map.image->bits : settings.bits == Depth::eight ? 8 : 16;
     Remarks remarks{fmt::format("Converted {} from {} to {}.", map.binding.source.name,
-                                object_space ? "object space" : describe(settings.a, from), describe(b, into))};
+                                object_space ? "object space" : describe(a, from), describe(b, into))};
     if (model.gltf && b.normal_map.empty() && into.decoding.green == Green::down)
         remarks.emplace_back(
             "The new map is green down, so import it by itself. In a glTF, every engine expects green up.");
     const mat3 axes = object_space ? axes_of_object_map(model, map, source, remarks) : mat3(1);
-    const Conversion conversion = convert_normal_map(*map.image, source, target, {object_space, axes, bits}, task);
+    const Conversion conversion = convert_normal_map(*map.image, source, target,
+                                                     {.from_object_space = object_space,
+                                                      .object_axes = axes,
+                                                      .bits = bits,
+                                                      .flips_v = from.flip_v != into.flip_v,
+                                                      .ignores_mesh = model.is_stand_in},
+                                                     task);
     if (conversion.covered_texels == 0)
         throw Error(utf8(model.path), "no face that uses the map covers any of it", "Unwrap the model first");
     write_file(to.path, encode_png(conversion.image), overwrite);
@@ -232,8 +255,9 @@ Remarks write_converted_map(Document& document, const Settings& settings, const 
     for (const Finding& finding : model.repairs)
         if (finding.blame == Blame::texture)
             remarks.push_back(finding.message);
-    if (!settings.b && !object_space)
-        remarks.emplace_back("Nothing of pipeline B is set, so the map means what it did. Set its tangents or green.");
+    if (!settings.b && !object_space && a == b)
+        remarks.emplace_back("It has no fault that converting can repair, so the map means what it did. To convert it "
+                             "for another pipeline, set --b-engine, --b-tangents or --b-green.");
     if (conversion.conflicting_texels > 0)
         remarks.push_back(fmt::format(
             "{} of {} texels lie under overlapping faces that need different values there, and suit only one of them.",

@@ -28,7 +28,8 @@ Remarks preview_mesh(Document& document, const Settings& settings, const std::st
 Remarks write_spot(Document& document, const Settings& settings, const std::string& finding_id, const Destination& to,
                    const Task& task);
 
-/// The normal map, re-encoded from pipeline A to B.
+/// The normal map, re-encoded from pipeline A to B. If nothing of B is set, it is repaired for A: the faults that the
+/// findings can cure are taken out, and so is any that A's `fault` and `packing` undo.
 Remarks write_converted_map(Document& document, const Settings& settings, const Destination& to, const Task& task);
 
 /// Throws `Error` unless the path has this extension, in any case.

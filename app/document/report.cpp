@@ -60,10 +60,17 @@ Json json_of(const MapVerdict& map) {
 }
 
 Json json_of(const Finding& finding, const Pipeline& pipeline) {
-    Json json{{"id", finding.id},       {"severity", name_of(finding.severity)},
-              {"count", finding.count}, {"message", finding.message},
-              {"fix", finding.fix},     {"blame", name_of(finding.blame)},
-              {"faces", finding.faces}};
+    Json json{{"id", finding.id},
+              {"severity", name_of(finding.severity)},
+              {"count", finding.count},
+              {"message", finding.message},
+              {"fix", finding.fix},
+              {"blame", name_of(finding.blame)},
+              {"faces", finding.faces},
+              {"title", find_kind(finding.id)->title},
+              {"share", tidy(finding.share)}};
+    if (finding.degrees)
+        json["degrees"] = tidy(*finding.degrees);
     for (const auto& [name, value] : flags_of(finding.cure, pipeline))
         json["cure"][name] = value;
     return json;
@@ -121,12 +128,13 @@ Report make_report(Document& document, const Settings& settings, const Task& tas
                               ledger_of(*vertices)};
     };
     Report report{utf8(model.path), model.format, model.mesh.objects.size(), model.mesh.face_count()};
-    const Diagonal diagonal = settings.a.diagonal;
+    const MeshOptions cut = settings.a.mesh_options();
     const std::vector<Placement> placements = document.placements(settings);
     document.read_images(settings, task, [&] {
-        report.extent = measure(*analyzer.mesh(diagonal), placements);
-        report.charts = analyzer.charts(diagonal, task)->charts.size();
+        report.extent = measure(*analyzer.mesh(cut), placements);
+        report.charts = analyzer.charts(cut, task)->charts.size();
     });
+    report.is_map_alone = model.is_stand_in;
     report.a = count(settings.a);
     report.diagnosis = *document.diagnosis(settings, task);
     if (settings.b || compares_with_b(settings.compare)) {
@@ -134,7 +142,7 @@ Report make_report(Document& document, const Settings& settings, const Task& tas
         report.difference = document.difference(settings, task);
     }
     if (settings.thickness)
-        report.thickness = document.thickness(settings, diagonal, task);
+        report.thickness = document.thickness(settings, cut, task);
     return report;
 }
 
@@ -157,7 +165,12 @@ std::string as_json(const Report& report) {
     if (const auto& thickness = report.thickness)
         json["thickness"] = {
             {"min", tidy(thickness->thinnest)}, {"max", tidy(thickness->thickest)}, {"misses", thickness->misses}};
-    json["normal_maps"] = json["findings"] = Json::array();
+    if (report.is_map_alone)
+        json = {{"file", report.file}};
+    json["passed"] = report.diagnosis.passed;
+    json["unchecked"] = report.diagnosis.unchecked;
+    json["normal_maps"] = Json::array();
+    json["findings"] = Json::array();
     for (const MapVerdict& map : report.diagnosis.maps)
         json["normal_maps"].push_back(json_of(map));
     for (const Finding& finding : report.diagnosis.findings)
@@ -169,14 +182,19 @@ std::string error_as_json(const std::string& file, const std::string& message) {
     return one_line({{"file", file}, {"error", message}});
 }
 
-std::string all_clear(const Diagnosis& diagnosis) {
-    if (!std::ranges::all_of(diagnosis.maps, [](const MapVerdict& map) { return map.green.has_value(); }))
-        return "Nothing is wrong with this model's frames or UVs. Its seams cannot confirm how each normal map was "
-               "baked, so if bumps are lit from the wrong side, try the other green direction.";
-    return fmt::format("Nothing is wrong with this model's {} If it looks wrong in your engine, look at the engine's "
-                       "import settings and shader.",
-                       diagnosis.maps.empty() ? "frames or UVs. No normal map file is in use, so none was checked."
-                                              : "frames, UVs or normal maps.");
+std::string extent_text(const Finding& finding) {
+    std::string text = finding.share >= 0.001F
+                           ? fmt::format("{:.{}f}% of the surface", 100 * finding.share, finding.share < 0.1F ? 1 : 0)
+                       : finding.share > 0 ? "under 0.1% of the surface"
+                                           : "";
+    if (finding.degrees && !text.empty())
+        text += fmt::format(", {:.{}f} degrees off", *finding.degrees, *finding.degrees < 10 ? 1 : 0);
+    return text;
+}
+
+bool is_repairable(const Diagnosis& diagnosis, const Finding& finding) {
+    const auto map = std::ranges::find(diagnosis.maps, finding.map, &MapVerdict::file);
+    return map != diagnosis.maps.end() && std::ranges::count(map->cured, finding.id) > 0;
 }
 
 bool is_clean(const Diagnosis& diagnosis) {
@@ -196,11 +214,17 @@ std::string as_text(const Report& report, std::size_t ignored) {
     if (const auto& thickness = report.thickness)
         text += fmt::format("  Thickness from {:.4g} to {:.4g}; {} missed\n", thickness->thinnest, thickness->thickest,
                             several(thickness->misses, "ray"));
+    if (report.is_map_alone)
+        text = printable(report.file) + ": a normal map with no model\n";
     for (const MapVerdict& map : report.diagnosis.maps)
         text += fmt::format("  Normal map {}\n{}", printable(map.file), wrapped(map.summary, 4));
     for (const Finding& finding : report.diagnosis.findings) {
-        text += fmt::format("  {}: {} ({}; blame: {})\n{}", name_of(finding.severity), finding.id,
-                            with_commas(finding.count), name_of(finding.blame), wrapped(finding.message, 4));
+        text += fmt::format(
+            "  {}: {} ({}; blame: {})\n{}", name_of(finding.severity), finding.id, with_commas(finding.count),
+            name_of(finding.blame),
+            wrapped(fmt::format("{}{}. {}", find_kind(finding.id)->title,
+                                finding.share > 0 ? " (" + extent_text(finding) + ")" : "", finding.message),
+                    4));
         if (!finding.fix.empty())
             text += wrapped("Fix: " + finding.fix, 4);
         std::string flags;
@@ -208,10 +232,18 @@ std::string as_text(const Report& report, std::size_t ignored) {
             flags += fmt::format(" --{} {}", name, value);
         if (!flags.empty())
             text += fmt::format("    To see it cured:{}\n", flags);
+        if (is_repairable(report.diagnosis, finding))
+            text += "    The convert command writes a repaired map.\n";
     }
     if (ignored > 0)
-        return text + fmt::format("  {} ignored\n", several(ignored, "finding"));
-    return text + (is_clean(report.diagnosis) ? wrapped(all_clear(report.diagnosis), 2) : "");
+        text += fmt::format("  {} ignored\n", several(ignored, "finding"));
+    for (const auto& [heading, sentences] :
+         {std::pair("Passed", &report.diagnosis.passed), std::pair("Not tested", &report.diagnosis.unchecked)}) {
+        text += sentences->empty() ? "" : fmt::format("  {}:\n", heading);
+        for (const std::string& sentence : *sentences)
+            text += wrapped(sentence, 4);
+    }
+    return text;
 }
 
 std::string as_markdown(Report report, Settings settings) {

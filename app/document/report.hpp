@@ -25,6 +25,7 @@ struct Report {
     std::optional<Difference> difference{};
     Shared<Thickness> thickness{};
     Diagnosis diagnosis{};
+    bool is_map_alone = false;
 };
 
 Report make_report(Document& document, const Settings& settings, const Task& task);
@@ -36,8 +37,10 @@ std::string error_as_json(const std::string& file, const std::string& message);
 /// For a terminal. `ignored` findings were taken out of the report.
 std::string as_text(const Report& report, std::size_t ignored = 0);
 
-/// What to say of a model with no error or warning.
-std::string all_clear(const Diagnosis& diagnosis);
+/// "12% of the surface, 8 degrees off", or less where less is known.
+std::string extent_text(const Finding& finding);
+/// Whether converting the finding's map with its `MapVerdict::cure` takes the fault out.
+bool is_repairable(const Diagnosis& diagnosis, const Finding& finding);
 bool is_clean(const Diagnosis& diagnosis);
 
 /// The report for an issue tracker, with the command that draws the view. It names no directory.

@@ -18,10 +18,6 @@ Needs needs_of(const Settings& settings) {
                 view.overlays.has(Overlay::charts) && view.space == Space::model}; // To hide the far side's numbers.
 }
 
-Shared<Textures> textures_of(const Shared<LoadedTextures>& loaded) {
-    return {loaded, &loaded->textures};
-}
-
 Variant make_variant(Document& document, const SceneRequest& request, const Pipeline& pipeline, const Task& task) {
     Analyzer& analyzer = document.analyzer;
     const auto& [settings, needs] = request;
@@ -30,22 +26,22 @@ Variant make_variant(Document& document, const SceneRequest& request, const Pipe
     Pane& pane = variant.pane;
     pane.model = analyzer.model();
     pane.decoding = recipe.decoding;
-    pane.normal_maps = textures_of(document.normal_maps(pipeline.normal_map, task));
+    pane.normal_maps = textures_of(document.normal_maps(pipeline, task));
     pane.color_maps = textures_of(document.color_maps(settings.texture, task));
     task.begin("Computing frames");
     pane.arrangement = document.arrangement(settings);
-    pane.mesh = analyzer.mesh(recipe.diagonal);
-    pane.topology = analyzer.topology(recipe.diagonal, task);
+    pane.mesh = analyzer.mesh(recipe.mesh_options());
+    pane.topology = analyzer.topology(recipe.mesh_options(), task);
     variant.normals = analyzer.normals(recipe, task);
     pane.frames = analyzer.frames(recipe, task);
     pane.vertices = analyzer.vertices(recipe, task);
     variant.ledger = ledger_of(*pane.vertices);
     if (needs.edges)
-        pane.edges = analyzer.edges(recipe.diagonal, task);
+        pane.edges = analyzer.edges(recipe.mesh_options(), task);
     if (needs.seams)
         pane.seams = analyzer.seams(recipe, task);
     if (needs.charts)
-        pane.charts = analyzer.charts(recipe.diagonal, task);
+        pane.charts = analyzer.charts(recipe.mesh_options(), task);
     return variant;
 }
 
@@ -71,8 +67,12 @@ std::vector<Pipeline> tile_pipelines(Compare compare, const Variant& a) {
         for (const SplitRule& rule : split_rules())
             pipelines.push_back(with_rule_flipped(pipelines[0], recipe, rule));
     } else if (compare == Compare::faults) {
-        for (std::size_t fault = 0; fault < names_of(Fault{}).size(); ++fault)
-            pipelines.emplace_back(a.pipeline).fault = static_cast<Fault>(fault);
+        for (const Fault fault :
+             {Fault::none, Fault::ignore_sign, Fault::sign_twice, Fault::srgb, Fault::swap_rg, Fault::flip_red})
+            pipelines.emplace_back(a.pipeline).fault = fault;
+        pipelines.emplace_back(a.pipeline).green = a.recipe.decoding.green == Green::up ? Green::down : Green::up;
+        pipelines.emplace_back(a.pipeline).shader =
+            a.recipe.decoding.rule == ShaderRule::normalized ? ShaderRule::pixel : ShaderRule::normalized;
     }
     return pipelines;
 }
@@ -90,12 +90,12 @@ Scene with_variants(Document& document, const SceneRequest& request, bool with_b
     const Settings& settings = request.settings;
     Scene scene{.model = document.analyzer.model(), .compare = settings.compare};
     document.read_images(settings, task, [&] {
-        document.analyzer.topology(settings.a.diagonal, task);
+        document.analyzer.topology(settings.a.mesh_options(), task);
         if (request.needs.seams || request.needs.edges)
-            document.analyzer.edges(settings.a.diagonal, task);
+            document.analyzer.edges(settings.a.mesh_options(), task);
     });
     scene.a = make_variant(document, request, settings.a, task);
-    scene.reduced_side = document.normal_maps(settings.a.normal_map, task)->reduced_side;
+    scene.reduced_side = document.normal_maps(settings.a, task)->reduced_side;
     if (!scene.reduced_side)
         scene.reduced_side = document.color_maps(settings.texture, task)->reduced_side;
     if (with_b)
@@ -107,7 +107,7 @@ Scene with_variants(Document& document, const SceneRequest& request, bool with_b
 
 void add_thickness(Scene& scene, Document& document, const Settings& settings, const Task& task) {
     each_variant(scene, [&](Variant& variant) {
-        variant.pane.thickness = document.thickness(settings, variant.recipe.diagonal, task);
+        variant.pane.thickness = document.thickness(settings, variant.recipe.mesh_options(), task);
     });
 }
 
@@ -123,7 +123,7 @@ Scene build_scene(Document& document, const Settings& settings, const Task& task
     if (needs.diagnosis)
         scene.diagnosis = document.diagnosis(settings, task);
     if (needs.rays)
-        scene.rays = document.analyzer.rays(scene.a.recipe.diagonal, task);
+        scene.rays = document.analyzer.rays(scene.a.recipe.mesh_options(), task);
     return scene;
 }
 
@@ -161,7 +161,7 @@ void build_scene_in_stages(Document& document, const SceneRequest& request, Shar
     }
     if (scene.b)
         scene.difference = document.difference(settings, task);
-    scene.rays = document.analyzer.rays(scene.a.recipe.diagonal, task);
+    scene.rays = document.analyzer.rays(scene.a.recipe.mesh_options(), task);
     publish(scene);
     scene.diagnosis = document.diagnosis(settings, task);
     scene.is_settled = true;

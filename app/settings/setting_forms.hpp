@@ -82,6 +82,8 @@ Form<std::optional<T>> or_unset(const Form<T>& inner, const std::string& word) {
     Shape shape = inner.shape;
     shape.choices.insert(shape.choices.begin(), word);
     shape.syntax = word + "|" + shape.syntax;
+    if (shape.control == Control::number || shape.control == Control::integer) // A slider has no place for a word.
+        shape.control = Control::text;
     return {shape,
             [inner, word](std::string_view text) { return text == word ? std::optional<T>() : inner.parse(text); },
             [inner, word](const std::optional<T>& value) { return value ? inner.format(*value) : word; }};

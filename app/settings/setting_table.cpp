@@ -108,13 +108,27 @@ void add_pipeline(Rows& rows) {
               "How the shader builds T, B and N inside a triangle. auto is vertex where the bitangent is the frame's "
               "own, as in crytek, and otherwise pixel."});
     rows.add(&Pipeline::fault, choice<Fault>(),
-             {"fault", "Imitate fault", "Imitates a common shader bug, to compare with what your engine shows."});
+             {"fault", "Imitate fault",
+              "Imitates a common shader bug, to compare with what your engine shows. ignore-sign also stands for a "
+              "signed bitangent that is multiplied by w again, and turn swaps red and green and then inverts red."});
+    rows.add(
+        &Pipeline::flip_v, toggle(),
+        {"flip-v", "Flip V", "Reads V as 1 - V, for a map that is upside down. Stored tangents stay as they are."});
     rows.add(&Pipeline::weighting, or_unset(choice<Weighting>(), "preset"),
              {"weighting", "Weighting", "How much each face counts toward the tangent of a vertex."});
     rows.add(&Pipeline::blue, choice<Blue>(),
              {"blue", "Blue",
               "Whether the shader reads Z from the map's blue channel, or rebuilds it from red and green as Unity, "
               "Unreal and Godot do."});
+    rows.add(&Pipeline::packing, choice<Packing>(),
+             {"packing", "Packing",
+              "How the map holds its vectors: in rgb, with X in alpha as in DXT5nm, or premultiplied by alpha. auto "
+              "unpacks X from alpha where the engine and the format would."});
+    rows.add(&Pipeline::strength, or_unset(number(-10, 10), "auto"),
+             {"strength", "Strength", "Scales the map's X and Y. auto is each material's own strength."});
+    rows.add(&Pipeline::uv_set, or_unset(integer(0, 7), "auto"),
+             {"uv-set", "UV set",
+              "The UV set that the normal map uses, counted from 0. auto is the one that its material names."});
     rows.add(&Pipeline::split_materials, toggle(),
              {"split-materials", "Tangents per material",
               "Computes tangents for each material's faces alone, as Godot does."});
@@ -122,14 +136,16 @@ void add_pipeline(Rows& rows) {
              {"rotation-angle", "Rotation limit", "How far the UV axes may turn before the rotation rule splits."});
     rows.add(&Pipeline::normals, choice<NormalSource>(),
              {"normals", "Normals",
-              "Where normals come from. auto takes the file's where they are usable and computes the rest."});
+              "Where normals come from. auto takes the file's where they are usable and computes the rest. weighted "
+              "follows the largest faces and keeps the hard edges, islands is hard along UV seams only, and flat is "
+              "hard everywhere."});
     rows.add(&Pipeline::crease_angle, number(0, 180, "DEGREES"),
              {"crease-angle", "Crease angle",
               "Computed normals are smooth across edges bent less than this, if the file has no smoothing groups."});
-    rows.add(
-        &Pipeline::diagonal, choice<Diagonal>(),
-        {"diagonal", "Quad diagonal",
-         "Where a convex quad is cut: first runs from corner 0 to corner 2. A baker and an engine must agree on it."});
+    rows.add(&Pipeline::diagonal, choice<Diagonal>(),
+             {"diagonal", "Quad diagonal",
+              "Where a convex quad is cut: first runs from corner 0 to corner 2. flipped also turns the quads of a "
+              "mesh that was exported as triangles. A baker and an engine must agree on it."});
 }
 
 void add_view(Rows& rows) {

@@ -36,9 +36,20 @@ std::string describe(const Pipeline& pipeline, const Recipe& recipe) {
     add(pipeline.normals != NormalSource::automatic, "{} normals", name_of(pipeline.normals));
     add(tangents.split_materials && !tangents.stored, "per material");
     add(recipe.diagonal != Diagonal::first, "{} diagonal", name_of(recipe.diagonal));
+    add(recipe.flip_v, "V flipped");
+    add(recipe.uv_set.has_value(), "UV set {}", recipe.uv_set.value_or(0));
+    add(pipeline.packing != Packing::automatic, "{} packing", name_of(pipeline.packing));
+    add(pipeline.strength.has_value(), "strength {:.3g}", pipeline.strength.value_or(1));
     add(pipeline.shader != ShaderRule::automatic, "{} shader", name_of(recipe.decoding.rule));
     add(recipe.decoding.green == Green::down, "green down");
-    add(recipe.decoding.fault != Fault::none, "fault {}", name_of(recipe.decoding.fault));
+    constexpr std::array faults{"",
+                                "w ignored, or a signed bitangent times w again",
+                                "w applied to the tangent too",
+                                "map read as sRGB",
+                                "red and green swapped",
+                                "red flipped",
+                                "a quarter turn"};
+    add(recipe.decoding.fault != Fault::none, "{}", faults.at(static_cast<std::size_t>(recipe.decoding.fault)));
     return text;
 }
 

@@ -53,7 +53,7 @@ void repair_map(Viewer& viewer, const Pipeline& baked_for, const Destination& to
         settings.object_space = false;
         Remarks remarks = with_saved(write_converted_map(document, settings, to, task), to);
         // A chosen file serves all materials, which is right only if they shared the old one.
-        const Shared<LoadedTextures> maps = document.normal_maps(baked_for.normal_map, task);
+        const Shared<LoadedTextures> maps = document.normal_maps(baked_for, task);
         if (std::ranges::all_of(maps->textures,
                                 [&](const Texture& map) { return map.identity() == maps->textures[0].identity(); })) {
             remarks.emplace_back("The new map is shown. Put it in the old one's place to keep it.");

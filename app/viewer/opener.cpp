@@ -63,7 +63,9 @@ void Opener::open_model(const Start& start, bool usual_overlays) {
         const Loaded loaded(start, task, [&](Settings& chosen, const Model& model) {
             if (!start.reopened)
                 check_names(chosen, model);
-            if (usual_overlays) {
+            if (model.is_stand_in && chosen.view.camera == Camera{})
+                chosen.view.camera = {0, 0};
+            if (usual_overlays && !model.is_stand_in) {
                 chosen.view.overlays.set(Overlay::seams);
                 chosen.view.overlays.set(Overlay::axes, model.mesh.face_count() <= most_faces_for_axes);
             }
@@ -153,9 +155,12 @@ void Opener::bind_image(const fs::path& file, const fs::path& with_model) {
             // Its model failed to open, or names it and knows better which materials it serves.
             if (!with_model.empty() && (!scene || scene->model->path != with_model || uses(*scene->model, file)))
                 return;
+            if (is_normal_map && (!scene || scene->model->is_stand_in))
+                return open_model({file, carried_over(viewer_.settings), {}}, false);
             if (!scene)
                 return viewer_.show_problem()(
-                    Error(utf8(file), "there is no model to put this image on", "Open a model first").what());
+                    Error(utf8(file), "this is no normal map, and there is no model to put it on", "Open a model first")
+                        .what());
             find_setting(is_normal_map ? "normal-map" : "texture").set(viewer_.settings, {utf8(fs::absolute(file))});
             viewer_.notices.push_back(fmt::format("{} is now the {}.", utf8(file.filename()),
                                                   is_normal_map ? "normal map" : "colour texture"));

@@ -120,4 +120,14 @@ vec4 sample(const Image& image, vec2 uv, Wrap wrap_u, Wrap wrap_v) {
     return glm::mix(row(low.y), row(low.y + 1), blend.y);
 }
 
+Image with_texels(const Image& image, const std::function<vec4(vec4)>& change, bool upside_down) {
+    Image result{image.width, image.height, image.bits, Array<std::uint8_t>(image.bytes.size())};
+    const auto change_row = [&](Index row) {
+        for (int x = 0, y = static_cast<int>(row); x < image.width; ++x)
+            result.set_texel(x, y, change(image.texel(x, upside_down ? image.height - 1 - y : y)));
+    };
+    for_each_index(static_cast<Index>(image.height), {}, change_row, 64);
+    return result;
+}
+
 } // namespace tbn

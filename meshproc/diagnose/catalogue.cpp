@@ -75,7 +75,15 @@ constexpr auto catalogue = std::to_array<FindingKind>({
      "If your engine needs a normal map, bake one or convert this image. If it is meant to be a normal map, check it "
      "with the normal-map setting."},
 
-    // The tangents.
+    {"no-smoothing-groups", "No smoothing groups", note, file,
+     "No face of {} has a smoothing group, so the crease angle decides which edges are hard.",
+     "If the mesh is meant to be faceted, set the crease angle to 0. Otherwise assign smoothing groups."},
+
+    // The mesh as a whole, and its tangents.
+    {"inside-out", "The mesh is inside out", error, mesh,
+     "{} closed, but the faces and normals point inward. An engine draws the far side's inner wall, lit the wrong way.",
+     "Recalculate the normals outward, or flip all faces. This happens when a mirrored object's scale is applied. Bake "
+     "the map again if it was baked like this."},
     {"tangent-invalid", "Invalid tangents", error, tangents,
      "The stored tangent is invalid on {}: {}. An engine that trusts it shades black spots, sparkles or bumps of the "
      "wrong strength there.",
@@ -92,6 +100,15 @@ constexpr auto catalogue = std::to_array<FindingKind>({
      "The sign w contradicts the UVs on {} of {}, so bumps look like dents along V. This happens when V is flipped "
      "after the tangents are made.{}",
      "Make the tangents from UVs whose V points up, or negate w. Do not flip the map's green channel to hide it."},
+    {"sign-cancels-green", "Inverted signs cancel an inverted green channel", warning, tangents,
+     "The sign w contradicts the UVs on {}, and the normal map's green is inverted too. The two cancel, so it shades "
+     "correctly with the file's tangents. It will look wrong in an engine that makes its own, such as Unreal or "
+     "Blender.",
+     "Change both or neither: invert the map's green channel, and export with MikkTSpace tangents or with none."},
+    {"bitangent-against-sign", "Bitangents contradict the tangent's sign", error, tangents,
+     "On {}, the stored bitangent points against w times the cross product of normal and tangent. Shaders that read it "
+     "and shaders that rebuild it light opposite sides of each bump.",
+     "Export the bitangent and w from the same calculation, or leave the bitangent out."},
     {"mirror-not-split", "The mirror line is not split", error, tangents,
      "Along {} where the UVs are mirrored, {} gives one frame to both sides, which need opposite ones. A smeared band "
      "runs down the mirror line.",
@@ -111,6 +128,15 @@ constexpr auto catalogue = std::to_array<FindingKind>({
     {"tangents-unknown", "The stored tangents are not standard", note, tangents,
      "The stored tangents follow the UVs, but match no known generator exactly.{}",
      "Have the baker and the engine both use the file's tangents instead of making their own."},
+    {"no-stored-tangents", "The file has no tangents", note, tangents,
+     "The file binds a normal map and stores no tangents. Most engines compute them, but some then drop the map or use "
+     "their own method.",
+     "If your engine shows no detail or faint seams, export with tangents."},
+    {"negative-scale", "An object is mirrored by its scale", note, mesh,
+     "{} a negative scale. A shader must then multiply w by the sign of the transform's determinant, and some forget "
+     "to.",
+     "If bumps look like dents on the mirrored copies only, apply their scale before exporting, or correct the "
+     "shader."},
     {"tangent-pole", "A pole in the UVs", note, mesh,
      "U turns full circle around {}, as at the pole of a globe. No continuous frame can exist there, so a normal map "
      "pinches.",
@@ -123,14 +149,52 @@ constexpr auto catalogue = std::to_array<FindingKind>({
      "{} was {}, which tilts every normal the same way. Its typical colour is {}, or {} with that undone, and its "
      "vectors are {} long instead of 1.",
      "Set the image to Non-Color, Raw or Linear before baking and saving, and bake it again."},
-    {"channels-swapped", "Two channels are swapped", error, texture, "{} has its {} channels swapped.{}",
+    {"map-packed", "X is stored in the alpha channel", error, texture,
+     "{} holds X in alpha and Y in green, as DXT5nm and RXGB maps do. {}",
+     "Convert it to an ordinary normal map, with X in red."},
+    {"blue-flipped", "The blue channel is flipped", error, texture,
+     "{} has an inverted blue channel, so every normal points into the surface. Its typical colour is {}.",
+     "Invert the blue channel, and set the baker's Z axis to positive."},
+    {"map-length", "The normals are not of unit length", error, texture,
+     "{} {}, which turns its normals by {} degrees on average.",
+     "Save it without premultiplied alpha, and with all three channels running from -1 to 1."},
+    {"map-upside-down", "The map is upside down", error, texture,
+     "{} fits the UV layout only with V flipped: the outlines of its islands match at {} against {} as it lies.",
+     "Flip V in the exporter or the importer, or flip the image vertically. Then check its green direction again."},
+    {"map-wrong-uv-set", "The map uses the wrong UV set", error, texture,
+     "{} was made for UV set {}: the outlines of its islands match that layout at {} against {} for the one in use.",
+     "Point the material's normal map at that UV set, and make the tangents from it."},
+    {"channels-swapped", "Two channels are swapped", error, texture, "{} has its {} channels swapped. {}",
      "Save it in the order red, green, blue, and check the channel order of the export preset."},
-    {"green-flipped", "The green channel is flipped", error, texture, "{} is green {}, but is read as green {}.",
-     "Invert the green channel, or tick Flip Green in the engine's import settings. If bumps then look like dents, it "
-     "was red that was inverted."},
+    {"map-rotated", "The normals are a quarter turn off", error, texture,
+     "{} has vectors that are a quarter turn off, as when an image is rotated like a picture. {}",
+     "Rotate it with a tool that knows normal maps, or bake it again for these UVs."},
+    {"red-flipped", "The red channel is flipped", error, texture,
+     "{} has an inverted red channel, so bumps are lit from the wrong side along U. {}",
+     "Invert the red channel, and set the baker's X axis to positive."},
+    {"green-flipped", "The green channel is flipped", error, texture, "{} is green {}, but is read as green {}. {}",
+     "Invert the green channel, or tick Flip Green in the engine's import settings."},
+    {"normals-mismatch", "The map was baked for other normals", error, texture,
+     "{} was baked for {}, and the mesh has others. {}",
+     "Export the mesh with the normals that it had when it was baked. If you keep the present normals, the map must be "
+     "baked or converted again."},
+    {"diagonal-mismatch", "The map was baked for the other diagonal", error, texture, "{} was baked for {}. {}",
+     "Triangulate the mesh before baking, and export those very triangles. Otherwise convert the map."},
     {"basis-mismatch", "The map was baked for other tangents", error, texture,
      "{} was baked for other tangents or another shader rule than those in force ({}, rule {}). It fits {} best.",
      "Bake it again with the tangents that the engine uses, or convert it to them."},
+    {"map-strength", "A baked map is not at full strength", warning, texture,
+     "{} is bound at a strength of {}. It cancels the gradients of its mesh's normals, which works only at a strength "
+     "of 1.",
+     "Set the strength to 1. To change the depth of the details, change them on the high-poly mesh or in a detail "
+     "map."},
+    {"map-lossy", "Compression has damaged the map", warning, texture,
+     "{} shows compression blocks: its normals turn by {} degrees more between two blocks than within one.",
+     "Save it from the original as PNG or TGA. In an engine, use BC5 and not BC1 or JPEG."},
+    {"map-mixed-green", "Parts of the map disagree about green", note, texture,
+     "{} has parts that are green up and parts that are green down. {}",
+     "Check the details that were stamped or blended in, and invert the green of those that came from the other "
+     "convention."},
     {"map-without-blue", "The blue channel is empty", warning, texture,
      "{} has an empty blue channel. It works only in a shader that rebuilds Z.",
      "Import it as a two-channel normal map, or convert it, which fills in blue."},
@@ -151,13 +215,24 @@ constexpr auto catalogue = std::to_array<FindingKind>({
      "Delete doubled and interior faces, and make the faces point the same way."},
     {"normal-against-face", "Normals point behind their faces", warning, mesh,
      "On {}, a vertex normal points behind the face, which shades it dark or inside out.",
-     "Flip the faces or reset their custom normals, and mark very sharp edges as hard."},
+     "Flip the faces or reset their custom normals, and mark very sharp edges as hard. After changing normals, bake or "
+     "convert the normal map again."},
+    {"pillowed-faces", "Flat faces shade as if they were curved", warning, mesh,
+     "Only {}% of the surface shades flat, where {}% would with weighted normals.",
+     "Add a weighted-normal modifier, or export the custom normals that the mesh had. Unless the map was baked for "
+     "those, bake or convert it again."},
     {"near-duplicate-corners", "Vertices that almost coincide", warning, mesh, "{}",
      "Merge vertices and UVs by a tiny distance, or weld them with a tolerance on import."},
     {"collapsed-uvs", "Collapsed UVs", error, mesh,
      "The UVs of {} are squashed to a line or a point. No tangent follows from them, so each engine makes one up, and "
      "a normal map shades black or streaked.",
      "Unwrap those faces so that each has some area in the UV editor."},
+    {"uv-precision", "The UVs are too coarse for the map", warning, mesh,
+     "The UVs lie on {}, with steps of up to {} texels. That moves seams and details off their place.",
+     "Move the UVs near the origin, or store them with full precision."},
+    {"udim-tiles", "One image serves several UV tiles", warning, mesh,
+     "Different UV islands lie in {}, as in a UDIM layout, but one image serves them all.",
+     "Bind the whole set, with <UDIM> in the image's name, or pack the islands into one tile."},
     {"no-uvs", "Faces with no UVs", note, mesh,
      "There are no UVs on {}, so the tangents there are arbitrary and no normal map can apply.",
      "Unwrap the mesh, and export it with its UVs."},

@@ -15,6 +15,8 @@ struct ConvertOptions {
     mat3 object_axes{1};            ///< From those to the mesh's own.
     int bits = 8;                   ///< 8 or 16.
     int padding = 16;               ///< Texels by which charts grow.
+    bool flips_v = false; ///< One of the two meshes has V flipped, so the texels that no face uses are flipped too.
+    bool ignores_mesh = false; ///< Only the encoding changes, as for a map that has no model.
 };
 
 struct ObjectAxes {

@@ -8,6 +8,8 @@ namespace tbn {
 struct Diagnosis {
     std::vector<Finding> findings; ///< Most serious first, a cause before its symptoms, and each id once.
     std::vector<MapVerdict> maps;
+    std::vector<std::string> passed{};    ///< What was tested and found sound, as sentences.
+    std::vector<std::string> unchecked{}; ///< What could not be tested, and why.
 
     /// By a `MapVerdict::file`.
     bool is_in_object_space(std::string_view map) const;

@@ -40,6 +40,8 @@ void merge_finding(std::vector<Finding>& findings, Finding more) {
         return findings.push_back(std::move(more));
     first->count += more.count;
     first->severity = std::min(first->severity, more.severity);
+    first->share = std::min(first->share + more.share, 1.0F);
+    first->degrees = std::max(first->degrees, more.degrees);
     for (const Index face : more.faces)
         add_face(*first, face);
     if (!first->message.ends_with(and_more) && first->message.find(more.message) == std::string::npos)
@@ -56,6 +58,12 @@ std::vector<Finding> in_order(std::vector<Finding> findings) {
     std::vector<Finding> ordered;
     for (Finding& finding : findings)
         merge_finding(ordered, std::move(finding));
+    const auto harm = [](const Finding& finding) {
+        constexpr float glaring = 5; // Degrees. Among worse faults, the larger one matters more.
+        return finding.share * std::min(finding.degrees.value_or(glaring), glaring);
+    };
+    std::ranges::stable_sort(ordered, {},
+                             [&](const Finding& finding) { return std::pair(finding.severity, -harm(finding)); });
     for (auto symptom = ordered.begin(); symptom != ordered.end(); ++symptom)
         if (const auto cause = std::ranges::find(symptom, ordered.end(), symptom->cause, &Finding::id);
             cause != ordered.end())

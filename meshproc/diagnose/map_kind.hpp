@@ -3,8 +3,6 @@
 
 #include "meshproc/image.hpp"
 
-#include <vector>
-
 namespace tbn {
 
 enum class MapKind : std::uint8_t {
@@ -21,9 +19,14 @@ inline bool holds_normals(MapKind kind) {
     return kind != MapKind::grey && kind != MapKind::colors;
 }
 
-/// Texels from all over the image, leaving out the black that bakers put between UV islands.
-std::vector<vec4> sample_texels(const Image& image);
-
 MapKind kind_of(const Image& image);
+
+/// Where a normal map's file keeps its vector.
+enum class StoredChannels : std::uint8_t {
+    all,
+    red_green,   ///< Blue is empty.
+    alpha_green, ///< X is in alpha, as in DXT5nm and RXGB. Red is constant, or a copy of green.
+};
+StoredChannels channels_of(const Image& image);
 
 } // namespace tbn

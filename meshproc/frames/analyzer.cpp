@@ -7,11 +7,11 @@
 namespace tbn {
 namespace {
 
-using NormalsKey = std::tuple<Diagonal, NormalOptions>;
-using FramesKey = std::tuple<Diagonal, NormalOptions, TangentOptions>;
+using NormalsKey = std::tuple<MeshOptions, NormalOptions>;
+using FramesKey = std::tuple<MeshOptions, NormalOptions, TangentOptions>;
 
 FramesKey frames_key(const Recipe& recipe) {
-    return {recipe.diagonal, recipe.normals, recipe.tangents};
+    return {recipe.mesh_options(), recipe.normals, recipe.tangents};
 }
 
 /// A ray caster with the data that it points into.
@@ -28,12 +28,12 @@ struct OwningCaster {
 
 struct Analyzer::Caches {
     std::size_t keep;
-    Memo<Diagonal, Mesh> meshes{keep};
-    Memo<Diagonal, Topology> topologies{keep};
-    Memo<Diagonal, Edges> edges{keep};
-    Memo<Diagonal, Charts> charts{keep};
-    Memo<Diagonal, RayCaster> rays{1};
-    Memo<std::tuple<Diagonal, std::vector<Placement>, ThicknessOptions>, Thickness> thickness{1};
+    Memo<MeshOptions, Mesh> meshes{keep};
+    Memo<MeshOptions, Topology> topologies{keep};
+    Memo<MeshOptions, Edges> edges{keep};
+    Memo<MeshOptions, Charts> charts{keep};
+    Memo<MeshOptions, RayCaster> rays{1};
+    Memo<std::tuple<MeshOptions, std::vector<Placement>, ThicknessOptions>, Thickness> thickness{1};
     Memo<NormalsKey, Attribute<vec3>> normals{keep};
     Memo<FramesKey, Frames> frames{keep};
     Memo<FramesKey, Vertices> vertices{keep};
@@ -47,71 +47,71 @@ Analyzer::Analyzer(Shared<Model> model)
 
 Analyzer::~Analyzer() = default;
 
-Shared<Mesh> Analyzer::mesh(Diagonal diagonal) {
-    return caches_->meshes.get(diagonal, [&] {
-        std::optional<Mesh> changed = recut(model_->mesh, diagonal);
+Shared<Mesh> Analyzer::mesh(MeshOptions cut) {
+    return caches_->meshes.get(cut, [&] {
+        std::optional<Mesh> changed = changed_mesh(model_->mesh, cut);
         return changed ? std::make_shared<const Mesh>(std::move(*changed)) : Shared<Mesh>(model_, &model_->mesh);
     });
 }
 
-Shared<Topology> Analyzer::topology(Diagonal diagonal, const Task& task) {
-    return caches_->topologies.get(diagonal, [&] {
+Shared<Topology> Analyzer::topology(MeshOptions cut, const Task& task) {
+    return caches_->topologies.get(cut, [&] {
         const StageTimer timer(timings, "frames");
-        return build_topology(*mesh(diagonal), task);
+        return build_topology(*mesh(cut), task);
     });
 }
 
-Shared<Edges> Analyzer::edges(Diagonal diagonal, const Task& task) {
-    return caches_->edges.get(diagonal, [&] {
-        const Shared<Topology> stars = topology(diagonal, task);
+Shared<Edges> Analyzer::edges(MeshOptions cut, const Task& task) {
+    return caches_->edges.get(cut, [&] {
+        const Shared<Topology> stars = topology(cut, task);
         const StageTimer timer(timings, "edges");
-        return find_edges(*mesh(diagonal), *stars, task);
+        return find_edges(*mesh(cut), *stars, task);
     });
 }
 
-Shared<Charts> Analyzer::charts(Diagonal diagonal, const Task& task) {
-    return caches_->charts.get(diagonal, [&] {
-        const Shared<Edges> pairs = edges(diagonal, task);
+Shared<Charts> Analyzer::charts(MeshOptions cut, const Task& task) {
+    return caches_->charts.get(cut, [&] {
+        const Shared<Edges> pairs = edges(cut, task);
         const StageTimer timer(timings, "charts");
-        return find_charts(*mesh(diagonal), *topology(diagonal, task), *pairs, task);
+        return find_charts(*mesh(cut), *topology(cut, task), *pairs, task);
     });
 }
 
-Shared<RayCaster> Analyzer::rays(Diagonal diagonal, const Task& task) {
-    return caches_->rays.get(diagonal, [&] {
-        Shared<Topology> stars = topology(diagonal, task);
+Shared<RayCaster> Analyzer::rays(MeshOptions cut, const Task& task) {
+    return caches_->rays.get(cut, [&] {
+        Shared<Topology> stars = topology(cut, task);
         const StageTimer timer(timings, "thickness");
-        const auto owner = std::make_shared<const OwningCaster>(mesh(diagonal), std::move(stars), task);
+        const auto owner = std::make_shared<const OwningCaster>(mesh(cut), std::move(stars), task);
         return Shared<RayCaster>(owner, &owner->caster);
     });
 }
 
-Shared<Thickness> Analyzer::thickness(Diagonal diagonal, const std::vector<Placement>& placements,
+Shared<Thickness> Analyzer::thickness(MeshOptions cut, const std::vector<Placement>& placements,
                                       const ThicknessOptions& options, const Task& task) {
-    return caches_->thickness.get({diagonal, placements, options}, [&] {
-        const Shared<RayCaster> caster = rays(diagonal, task);
+    return caches_->thickness.get({cut, placements, options}, [&] {
+        const Shared<RayCaster> caster = rays(cut, task);
         const StageTimer timer(timings, "thickness");
-        return bake_thickness(*mesh(diagonal), *topology(diagonal, task), *caster, placements, options, task);
+        return bake_thickness(*mesh(cut), *topology(cut, task), *caster, placements, options, task);
     });
 }
 
 Shared<Attribute<vec3>> Analyzer::normals(const Recipe& recipe, const Task& task) {
-    return caches_->normals.get({recipe.diagonal, recipe.normals}, [&] {
-        const Shared<Topology> stars = topology(recipe.diagonal, task);
-        const Shared<Mesh> cut = mesh(recipe.diagonal);
+    return caches_->normals.get({recipe.mesh_options(), recipe.normals}, [&] {
+        const Shared<Topology> stars = topology(recipe.mesh_options(), task);
+        const Shared<Mesh> faces = mesh(recipe.mesh_options());
         const StageTimer timer(timings, "frames");
-        if (uses_stored_normals(*cut, recipe.normals))
-            return Shared<Attribute<vec3>>(cut, &cut->normals);
-        return std::make_shared<const Attribute<vec3>>(corner_normals(*cut, *stars, recipe.normals, task));
+        if (uses_stored_normals(*faces, recipe.normals))
+            return Shared<Attribute<vec3>>(faces, &faces->normals);
+        return std::make_shared<const Attribute<vec3>>(corner_normals(*faces, *stars, recipe.normals, task));
     });
 }
 
 Shared<Frames> Analyzer::frames(const Recipe& recipe, const Task& task) {
     return caches_->frames.get(frames_key(recipe), [&] {
-        const Shared<Topology> stars = topology(recipe.diagonal, task);
+        const Shared<Topology> stars = topology(recipe.mesh_options(), task);
         const Shared<Attribute<vec3>> directions = normals(recipe, task);
         const StageTimer timer(timings, "frames");
-        return compute_frames(*mesh(recipe.diagonal), *stars, *directions, recipe.tangents, task);
+        return compute_frames(*mesh(recipe.mesh_options()), *stars, *directions, recipe.tangents, task);
     });
 }
 
@@ -119,16 +119,16 @@ Shared<Vertices> Analyzer::vertices(const Recipe& recipe, const Task& task) {
     return caches_->vertices.get(frames_key(recipe), [&] {
         const Shared<Frames> axes = frames(recipe, task);
         const StageTimer timer(timings, "vertices");
-        return weld(*mesh(recipe.diagonal), *topology(recipe.diagonal, task), *axes, task);
+        return weld(*mesh(recipe.mesh_options()), *topology(recipe.mesh_options(), task), *axes, task);
     });
 }
 
 Shared<std::vector<Seam>> Analyzer::seams(const Recipe& recipe, const Task& task) {
     return caches_->seams.get(frames_key(recipe), [&] {
         const Shared<Frames> axes = frames(recipe, task);
-        const Shared<Edges> pairs = edges(recipe.diagonal, task);
+        const Shared<Edges> pairs = edges(recipe.mesh_options(), task);
         const StageTimer timer(timings, "seams");
-        return find_seams(*mesh(recipe.diagonal), *pairs, *axes, task);
+        return find_seams(*mesh(recipe.mesh_options()), *pairs, *axes, task);
     });
 }
 

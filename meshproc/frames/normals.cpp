@@ -6,7 +6,7 @@ namespace tbn {
 namespace {
 
 bool keeps_stored(const NormalOptions& options) {
-    return options.split && options.source != NormalSource::computed;
+    return options.split && (options.source == NormalSource::automatic || options.source == NormalSource::file);
 }
 
 /// Makes the last normal equal to an earlier one that differs only by rounding. Otherwise the two flat triangles of a
@@ -29,11 +29,14 @@ public:
 
     void operator()(Index first, Index end, Groups<vec3>& groups) {
         measure_corners(mesh_, topology_, topology_.stars(first, end), measured_);
+
         each_star(topology_, first, end, groups, [&](std::span<const Index> star, Index* group_of) {
             corners_ = measured_.data() + (group_of - groups.of_corner.data());
-            if (emit_as_one_normal(star, groups.values, group_of))
+            if (options_.source != NormalSource::weighted && emit_as_one_normal(star, groups.values, group_of))
                 return;
             join_smooth_faces(star);
+            if (options_.source == NormalSource::weighted)
+                weigh_by_area(star);
             emit(star, groups.values, group_of);
         });
     }
@@ -54,8 +57,8 @@ private:
                 return mesh_.smoothing[face_of(corner)] != group ||
                        mesh_.positions.index[corner] != mesh_.positions.index[star[0]] || is_stored(corner);
             };
-            if ((kind != Smoothing::masks && kind != Smoothing::groups) || group == 0 ||
-                std::ranges::any_of(star, is_apart))
+            if (options_.source > NormalSource::computed || (kind != Smoothing::masks && kind != Smoothing::groups) ||
+                group == 0 || std::ranges::any_of(star, is_apart))
                 return false;
         }
         vec4 sum(0);
@@ -77,11 +80,27 @@ private:
                 smooth_.join(0, i);
             return;
         }
+        if (options_.source == NormalSource::flat)
+            return;
+        if (options_.source == NormalSource::islands)
+            return join_across_edges(
+                star, true, [&](Index i, Index j) { return uvs_continue(mesh_, star[i], previous_corner(star[j])); });
+        const auto has_stored = [&](Index corner) { return mesh_.normals.has(corner); };
+        if (options_.source == NormalSource::weighted &&
+            std::ranges::all_of(star, has_stored)) { // Its hard edges stay.
+            classify(count, first_, [&](Index a, Index b) { return compare_corners(mesh_.normals, star[a], star[b]); });
+            for (Index i = 0; i < count; ++i)
+                smooth_.join(first_[i], i);
+            return;
+        }
         const auto position = [&](Index i) { return mesh_.positions.index[star[i]]; };
         const auto value = [&](Index i) { return mesh_.smoothing[face_of(star[i])]; };
         const Smoothing kind = mesh_.objects[object_of_face(mesh_, face_of(star[0]))].smoothing;
         if (kind == Smoothing::crease || kind == Smoothing::crease_by_value)
-            return join_below_crease(star, kind == Smoothing::crease_by_value);
+            return join_across_edges(star, kind == Smoothing::crease_by_value, [&](Index i, Index j) {
+                const bool is_flat = kind == Smoothing::crease_by_value && (value(i) == 0 || value(j) == 0);
+                return !is_flat && dot(face_normal(i), face_normal(j)) > crease_cosine_;
+            });
 
         // Equal group numbers are smooth. For masks, each bit is such a group.
         const auto join_equal = [&](std::uint32_t bits) {
@@ -101,23 +120,32 @@ private:
             join_equal(1U << std::countr_zero(used));
     }
 
-    void join_below_crease(std::span<const Index> star, bool by_value) {
+    void join_across_edges(std::span<const Index> star, bool by_value, auto&& is_smooth) {
         const auto end = [&](Index corner) {
             return by_value ? topology_.point_of(mesh_, corner) : mesh_.positions.index[corner];
         };
         goes_to_.resize(star.size());
         comes_from_.resize(star.size());
         for (Index i = 0; i < count_of(star); ++i) {
-            const bool flat = by_value && mesh_.smoothing[face_of(star[i])] == 0;
-            goes_to_[i] = flat ? no_index : end(next_corner(star[i]));
-            comes_from_[i] = flat ? no_index : end(previous_corner(star[i]));
+            goes_to_[i] = end(next_corner(star[i]));
+            comes_from_[i] = end(previous_corner(star[i]));
         }
         pair_edges(goes_to_, comes_from_, [&](Index i, Index j) {
-            if (end(star[i]) != end(star[j]) || dot(face_normal(i), face_normal(j)) <= crease_cosine_)
+            if (end(star[i]) != end(star[j]) || !is_smooth(i, j))
                 return false;
             smooth_.join(i, j);
             return true;
         });
+    }
+
+    /// The eighth power makes a face of twice the area all but decide, and lets equal faces share.
+    void weigh_by_area(std::span<const Index> star) {
+        const auto area = [&](Index i) { return glm::length(face_cross(mesh_, face_of(star[i]))); };
+        largest_.assign(star.size(), std::numeric_limits<double>::min());
+        for (Index i = 0; i < count_of(star); ++i)
+            largest_[smooth_.find(i)] = std::max(largest_[smooth_.find(i)], area(i));
+        for (Index i = 0; i < count_of(star); ++i)
+            corners_[i].w *= static_cast<float>(std::pow(area(i) / largest_[smooth_.find(i)], 8));
     }
 
     void emit(std::span<const Index> star, Array<vec3>& values, Index* group_of) {
@@ -159,9 +187,10 @@ private:
     const Topology& topology_;
     NormalOptions options_;
     float crease_cosine_;
-    Array<vec4> measured_;          ///< For the block.
-    const vec4* corners_ = nullptr; ///< The star's part of that.
+    Array<vec4> measured_;    ///< For the block.
+    vec4* corners_ = nullptr; ///< The star's part of that.
     Array<vec4> sums_;
+    Array<double> largest_;
     Array<Index> first_, goes_to_, comes_from_;
     UnionFind smooth_;
 };

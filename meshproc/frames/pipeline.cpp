@@ -15,20 +15,21 @@ struct EngineRow {
     ShaderRule shader;
     Green green = Green::up;
     Blue blue = Blue::read;
+    bool unpacks_alpha = false;
     bool split_materials = false;
 };
 
 const EngineRow& engine_row(Engine engine) {
     using enum Preset;
     static constexpr std::array<EngineRow, 8> rows{{
-        {true, automatic, ShaderRule::automatic},                               // none
-        {false, mikktspace, ShaderRule::pixel},                                 // blender
-        {true, mikktspace, ShaderRule::pixel, Green::up, Blue::rebuild},        // unity
-        {true, mikktspace, ShaderRule::vertex, Green::up, Blue::rebuild},       // unity-builtin
-        {false, mikktspace, ShaderRule::pixel, Green::down, Blue::rebuild},     // unreal
-        {true, sized, ShaderRule::vertex, Green::up, Blue::rebuild, true},      // godot
-        {true, mikktspace, ShaderRule::normalized},                             // gltf
-        {true, mikktspace, ShaderRule::vertex, Green::up, Blue::rebuild, true}, // godot-mikktspace
+        {true, automatic, ShaderRule::automatic, Green::up, Blue::read, true},         // none
+        {false, mikktspace, ShaderRule::pixel},                                        // blender
+        {true, mikktspace, ShaderRule::pixel, Green::up, Blue::rebuild, true},         // unity
+        {true, mikktspace, ShaderRule::vertex, Green::up, Blue::rebuild, true},        // unity-builtin
+        {false, mikktspace, ShaderRule::pixel, Green::down, Blue::rebuild},            // unreal
+        {true, sized, ShaderRule::vertex, Green::up, Blue::rebuild, false, true},      // godot
+        {true, mikktspace, ShaderRule::normalized},                                    // gltf
+        {true, mikktspace, ShaderRule::vertex, Green::up, Blue::rebuild, false, true}, // godot-mikktspace
     }};
     return rows[static_cast<std::size_t>(engine)];
 }
@@ -88,12 +89,23 @@ Green expected_green(Engine engine, bool is_bound_by_gltf) {
     return is_bound_by_gltf ? Green::up : engine_row(engine).green;
 }
 
+Packing packing_of(const Pipeline& pipeline, const Model& model) {
+    const bool is_prescribed = model.traits.is_green_up && pipeline.normal_map.empty();
+    return pipeline.packing == Packing::automatic && (is_prescribed || !engine_row(pipeline.engine).unpacks_alpha)
+               ? Packing::rgb
+               : pipeline.packing;
+}
+
 Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& normal_maps) {
     const Mesh& mesh = model.mesh;
     if (pipeline.tangents == Preset::file && mesh.tangents.empty())
         throw Error(utf8(model.path), "the file stores no tangents", "Choose a preset that computes them");
     if (pipeline.normals == NormalSource::file && mesh.normals.empty() && pipeline.split_smoothing.value_or(true))
         throw Error(utf8(model.path), "the file stores no usable normals", "Set normals to auto or computed");
+
+    if (pipeline.uv_set && Index(*pipeline.uv_set) >= model.stored_uv_sets)
+        throw Error(utf8(model.path), "it has only " + several(model.stored_uv_sets, "UV set"),
+                    "UV sets are numbered from 0");
 
     auto [preset, reason] = choose_preset(pipeline, model, normal_maps);
     const EngineRow& engine = engine_row(pipeline.engine);
@@ -116,7 +128,10 @@ Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& nor
                   .normals = {pipeline.normals, true, pipeline.crease_angle},
                   .tangents = tangents,
                   .decoding = {rule, green, pipeline.fault, pipeline.blue},
-                  .sets_stored_aside = !engine.uses_stored && !tangents.stored};
+                  .sets_stored_aside = !engine.uses_stored && !tangents.stored,
+                  .flip_v = pipeline.flip_v,
+                  .uv_set = pipeline.uv_set,
+                  .packing = packing_of(pipeline, model)};
     for (const SplitRule& split : split_rules())
         split.option(recipe) = (pipeline.*split.override).value_or(split.option(recipe));
     return recipe;
@@ -152,9 +167,27 @@ Pipeline with_cure(Pipeline pipeline, const Cure& cure) {
     pipeline.green = cure.green ? cure.green : pipeline.green;
     pipeline.fault = cure.fault.value_or(pipeline.fault);
     pipeline.normals = cure.normals.value_or(pipeline.normals);
-    if (cure.rule_on)
-        pipeline.*row_of(*cure.rule_on).rule->override = true;
+    pipeline.crease_angle = cure.crease_angle.value_or(pipeline.crease_angle);
+    pipeline.diagonal = cure.diagonal.value_or(pipeline.diagonal);
+    pipeline.flip_v = cure.flip_v.value_or(pipeline.flip_v);
+    pipeline.uv_set = cure.uv_set ? cure.uv_set : pipeline.uv_set;
+    pipeline.blue = cure.blue.value_or(pipeline.blue);
+    pipeline.packing = cure.packing.value_or(pipeline.packing);
+    pipeline.strength = cure.strength ? cure.strength : pipeline.strength;
+    for (const auto& [rule, on] : {std::pair(cure.rule_on, true), std::pair(cure.rule_off, false)})
+        if (rule)
+            pipeline.*row_of(*rule).rule->override = on;
     return pipeline;
+}
+
+Cure combined(Cure first, const Cure& second) {
+    const auto take = [&](auto... members) {
+        ((first.*members = second.*members ? second.*members : first.*members), ...);
+    };
+    take(&Cure::tangents, &Cure::shader, &Cure::green, &Cure::fault, &Cure::normals, &Cure::rule_on, &Cure::rule_off,
+         &Cure::crease_angle, &Cure::diagonal, &Cure::flip_v, &Cure::uv_set, &Cure::blue, &Cure::packing,
+         &Cure::strength);
+    return first;
 }
 
 } // namespace tbn

@@ -18,8 +18,11 @@ bool holds_blender_mesh(const Path& path);
 std::span<const ModelFormat> model_formats() {
     using enum Holds;
     using namespace writing;
-    constexpr FormatTraits gltf{
-        .states_sides = true, .culls_back_faces = true, .has_linear_colors = true, .is_green_up = true};
+    constexpr FormatTraits gltf{.states_sides = true,
+                                .culls_back_faces = true,
+                                .has_linear_colors = true,
+                                .is_green_up = true,
+                                .holds_tangents = true};
     static constexpr auto formats = std::to_array<ModelFormat>({
         {"glb", "glTF", ".glb", "glTF", read_gltf, gltf, nullptr, write_glb,
          flags_of({tangents, thickness, several_uv_sets, unmapped_faces, any_wrap, clamped_wrap, two_sided, weights,

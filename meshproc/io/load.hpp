@@ -6,7 +6,8 @@
 
 namespace tbn {
 
-/// Reads any supported format, and finds but does not decode its images. Throws `Error` or `Cancelled`.
+/// Reads any supported format, and finds but does not decode its images. An image gives a tile and a ball that carry it
+/// as their normal map. Throws `Error` or `Cancelled`.
 Model load_model(const std::filesystem::path& path, const LoadOptions& options = {}, const Task& task = {});
 
 /// What a file in an asset folder is.

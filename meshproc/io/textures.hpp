@@ -25,7 +25,8 @@ struct ImageBudget {
 
 /// The model's own maps, each image decoded once and in parallel. Images that share a name are numbered. Running out of
 /// memory throws.
-LoadedTextures load_normal_maps(const Model& model, const Task& task = {}, const ImageBudget& budget = {});
+LoadedTextures load_normal_maps(const Model& model, const Task& task = {}, const ImageBudget& budget = {},
+                                Packing packing = Packing::automatic);
 LoadedTextures load_color_maps(const Model& model, const Task& task = {}, const ImageBudget& budget = {});
 
 /// Images beside the model, or in its texture folders, whose names suggest a normal map; the likeliest first.

@@ -1,6 +1,7 @@
 #include "meshproc/compare.hpp"
 
 #include "meshproc/parallel.hpp"
+#include "meshproc/recut.hpp"
 
 #include <map>
 #include <numeric>
@@ -10,37 +11,9 @@ namespace {
 
 constexpr Index sample_count = 1 << 18;
 
-/// Barycentric weights of the nearest place in the face's plane.
-vec3 weights_of(vec3 point, const std::array<vec3, 3>& corners) {
-    const dvec3 edge1 = corners[1] - corners[0];
-    const dvec3 edge2 = corners[2] - corners[0];
-    const dvec3 offset = point - corners[0];
-    const dvec3 along = cross(edge1, edge2);
-    const double squared = dot(along, along);
-    if (squared == 0)
-        return {1, 0, 0};
-    const vec2 at(dvec2(dot(cross(offset, edge2), along), dot(cross(edge1, offset), along)) / squared);
-    return {1 - at.x - at.y, at.x, at.y};
-}
-
-float angle_at(const ShadedMesh& a, const Texture& map_a, const ShadedMesh& b, const Texture& map_b, Index face,
-               vec3 weights, const Placement& placement) {
-    const ShadedFace in_a = shaded_face(a.mesh, a.frames, face, placement);
-    const vec3 normal_a = shaded_normal(in_a, weights, map_a, a.decoding);
-    ShadedFace in_b = shaded_face(b.mesh, b.frames, face, placement);
-    if (in_b.positions != in_a.positions) { // A quad that is cut the other way: the place is in one of its halves.
-        const vec3 point = interpolate(in_a.positions, weights);
-        const Index other = other_half_of_quad(a.mesh, face);
-        const ShadedFace other_half = shaded_face(b.mesh, b.frames, other, placement);
-        const vec3 other_weights = weights_of(point, other_half.positions);
-        weights = weights_of(point, in_b.positions);
-        if (std::min({other_weights.x, other_weights.y, other_weights.z}) >
-            std::min({weights.x, weights.y, weights.z})) {
-            in_b = other_half;
-            weights = other_weights;
-        }
-    }
-    return degrees_between(normal_a, shaded_normal(in_b, weights, map_b, b.decoding));
+vec3 normal_at(const ShadedMesh& shaded, const Texture& map, SurfacePoint point, const Placement& placement) {
+    return shaded_normal(shaded_face(shaded.mesh, shaded.frames, point.face, placement), point.weights, map,
+                         shaded.decoding);
 }
 
 } // namespace
@@ -63,6 +36,7 @@ Difference measure_difference(const ShadedMesh& a, const ShadedMesh& b, std::spa
         const double area = area_up_to.back() * (i + 0.5) / sample_count;
         faces[i] = static_cast<Index>(std::ranges::lower_bound(area_up_to, area) - area_up_to.begin());
     });
+    const PointFinder on_b(a.mesh, b.mesh);
     // One pair of images at a time, since they may not all fit in memory.
     std::map<std::pair<const void*, const void*>, std::map<Index, std::vector<Index>>> by_images;
     for (Index i = 0; i < sample_count; ++i) {
@@ -80,8 +54,9 @@ Difference measure_difference(const ShadedMesh& a, const ShadedMesh& b, std::spa
             for_each_index(count_of(samples), task, [&](Index n) {
                 const Index i = samples[n];
                 const Placement& placement = placements[object_of_face(mesh, faces[i])];
-                angles[i] = angle_at(a, map_a, b, map_b, faces[i], spread_weights(i),
-                                     relative_to(placement, placement.matrix[3]));
+                const Placement nearby = relative_to(placement, placement.matrix[3]);
+                const SurfacePoint point{faces[i], spread_weights(i)};
+                angles[i] = degrees_between(normal_at(a, map_a, point, nearby), normal_at(b, map_b, on_b(point), nearby));
             });
         }
     }

@@ -71,9 +71,9 @@ vec3 decode_texel(vec3 color, const Decoding& decoding, float strength) {
     if (decoding.fault == Fault::srgb)
         color = glm::convertSRGBToLinear(color);
     vec3 texel = (decoding.blue == Blue::rebuild ? with_unit_blue(color) : color) * 2.0F - 1.0F;
-    if (decoding.fault == Fault::swap_rg)
+    if (swaps_channels(decoding.fault))
         std::swap(texel.x, texel.y);
-    return texel * vec3(decoding.fault == Fault::flip_red ? -strength : strength,
+    return texel * vec3(flips_red(decoding.fault) ? -strength : strength,
                         decoding.green == Green::down ? -strength : strength, 1);
 }
 

@@ -176,8 +176,9 @@ TEST_F(Commands, CheckFailsAsItIsTold) {
     const Outcome ignored = run({"check", "--ignore", "no-uvs,green-flipped", "crate.obj"});
     EXPECT_EQ(ignored.status, 0);
     EXPECT_THAT(ignored.out, testing::AllOf(HasSubstr("1 finding ignored"), Not(HasSubstr("Nothing is wrong"))));
-    EXPECT_THAT(run({"check", "crate.obj", "--green", "down"}).out, HasSubstr("frames, UVs or normal maps"));
-    EXPECT_THAT(run({"check", "crate.obj", "--normal-map", "lines"}).out, HasSubstr("No normal map file is in use"));
+    EXPECT_THAT(run({"check", "crate.obj", "--green", "down"}).out,
+                HasSubstr("The green direction of \"crate_normal.png\" is the one in force."));
+    EXPECT_THAT(run({"check", "crate.obj", "--normal-map", "lines"}).out, HasSubstr("No normal map was tested"));
 }
 
 TEST_F(Commands, CheckWalksAFolderInOrderPastABadFile) {

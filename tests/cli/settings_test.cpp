@@ -24,6 +24,10 @@ Texts examples_of(const Setting& setting) {
         {"transform", {"a=b=1,2,3,4,5,6,-1,2,0.5"}},
         {"select", {"vertex:7.2", "edge:0.1", "face:9", "ledger:uv_seam", "ledger:other", "finding:green-flipped"}},
         {"size", {"1x16384"}},
+        {"strength", {"-0.5"}},
+        {"uv-set", {"1"}},
+        {"b-strength", {"2"}},
+        {"b-uv-set", {"0"}},
         {"sss-color", {"0,0.1,1"}},
         {"map", {"n.png"}}};
     const Shape& shape = setting.shape;

@@ -169,7 +169,7 @@ TEST(Audit, InvalidTangents) {
                                                                                   {{0, 0, 1, 1}, "1 along the normal"},
                                                                                   {{1, 0, 0, 0}, "1 with a w"}}) {
         const Diagnosis diagnosis = examine({with_first(tangent)});
-        ASSERT_THAT(ids_of(diagnosis, Severity::error), ElementsAre("tangent-invalid"));
+        ASSERT_THAT(ids_of(diagnosis, Severity::warning), ElementsAre("tangent-invalid"));
         EXPECT_THAT(diagnosis.findings[0].message, HasSubstr(words));
         EXPECT_THAT(diagnosis.findings[0].faces, ElementsAre(2));
     }

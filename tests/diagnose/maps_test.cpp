@@ -227,7 +227,7 @@ TEST(SharedCases, VerdictsOnRealBakesAndTheirMirrorImages) {
         const Asset asset = load_asset(shared_path(row.model), shared_path(row.model).replace_filename(row.map));
         for (const Green green : {Green::up, Green::down}) {
             const MapVerdict verdict = examine(green == Green::up ? asset : recolored(asset, flip_green)).maps.at(0);
-            EXPECT_EQ(verdict.green, row.basis ? std::optional(green) : std::nullopt);
+            EXPECT_EQ(verdict.green, row.map.starts_with("creased") ? std::nullopt : std::optional(green));
             for (const Preset preset : {Preset::mikktspace, Preset::crytek})
                 EXPECT_EQ(std::ranges::count(verdict.fits, preset), row.basis.value_or(preset) == preset ? 1 : 0);
         }
@@ -244,7 +244,7 @@ TEST(SharedCases, NoKhronosModelHasATextureError) {
         Analyzer analyzer(std::make_shared<const Model>(load_model(shared_path("corpus/gltf") / file)));
         const Textures textures = load_normal_maps(*analyzer.model()).textures;
         const Diagnosis diagnosis = diagnose(analyzer, resolve({}, *analyzer.model(), textures), textures);
-        EXPECT_THAT(diagnosis.findings, Each(Not(Field(&Finding::blame, Blame::texture)))) << file;
+        EXPECT_THAT(ids_of(diagnosis, Severity::error), IsEmpty()) << file;
         maps += diagnosis.maps.size();
     }
     EXPECT_EQ(maps, 7U);

@@ -57,13 +57,14 @@ void finding_buttons(Ui& ui, const Finding& finding) {
             settings.compare = Compare::off;
             settings.selection = {};
         }
-        if (finding.blame == Blame::texture) {
+    }
+    if (const Diagnosis& diagnosis = *ui.viewer.scene()->diagnosis; is_repairable(diagnosis, finding)) {
+        if (!finding.cure.empty())
             same_line_if_fits("Repair the map…");
-            if (button(ui, "repair-map", "Repair the map…",
-                       "Writes a new map that is right under the present settings.")) {
-                settings.convert_map = finding.map;
-                repair_map(ui, with_cure(settings.a, finding.cure));
-            }
+        if (button(ui, "repair-map", "Repair the map…", "Writes a new map that is right under the present settings.")) {
+            settings.convert_map = finding.map;
+            repair_map(ui,
+                       with_cure(settings.a, std::ranges::find(diagnosis.maps, finding.map, &MapVerdict::file)->cure));
         }
     }
     if (ui.viewer.scene()->diagnosis->is_in_object_space(finding.map) &&
@@ -97,7 +98,7 @@ void draw_finding_list(Ui& ui, const Scene& scene) {
     const Selection selection = ui.viewer.settings.selection;
     const std::vector<Finding>& findings = scene.diagnosis->findings;
     if (is_clean(*scene.diagnosis)) {
-        paragraph(ui, all_clear(*scene.diagnosis));
+
         if (button(ui, "show-faults", "Which looks like my engine?",
                    "Shows the model under each classic shader mistake."))
             ui.viewer.settings.compare = Compare::faults;
@@ -111,15 +112,28 @@ void draw_finding_list(Ui& ui, const Scene& scene) {
                                        ? fmt::format("{} ×{}", name_of(finding.severity), with_commas(finding.count))
                                        : std::string(name_of(finding.severity));
         if (row(ui, "finding=" + finding.id,
-                {finding.id, detail, palette::of(finding.severity), &finding == selected_finding(scene, selection)},
+                {find_kind(finding.id)->title, detail, palette::of(finding.severity),
+                 &finding == selected_finding(scene, selection)},
                 finding.faces.empty() ? "Click to read it." : "Click to fly to the place and mark it."))
             select_finding(ui, scene, finding);
         if (&finding != unfolded)
             continue;
         paragraph(ui, finding.message);
-        paragraph(ui, fmt::format("To blame: the {}. {}", name_of(finding.blame), finding.fix), colors::quiet);
+        paragraph(ui, finding.fix);
+        paragraph(ui, fmt::format("{}{}{}", finding.id, finding.share > 0 ? ": " : "", extent_text(finding)),
+                  colors::quiet);
         finding_buttons(ui, finding);
         ImGui::Spacing();
+    }
+}
+
+void draw_coverage(Ui& ui, const Diagnosis& diagnosis) {
+    for (const auto& [heading, sentences] :
+         {std::pair("Passed", &diagnosis.passed), std::pair("Not tested", &diagnosis.unchecked)}) {
+        if (!sentences->empty())
+            bold_text(ui, heading);
+        for (const std::string& sentence : *sentences)
+            paragraph(ui, sentence, colors::quiet);
     }
 }
 
@@ -162,6 +176,8 @@ void draw_findings(Ui& ui) {
             paragraph(ui, ui.viewer.is_updating() ? "Looking for faults…" : "Not computed. File > Reload starts again.",
                       colors::quiet);
     }
+    if (diagnosis && section(ui, "What was tested", is_clean(*diagnosis), "What passed, and what could not be tested."))
+        draw_coverage(ui, *diagnosis);
     if (diagnosis && !diagnosis->maps.empty() &&
         section(ui, "Seam meter", false, "Which way of reading the normal map closes its seams best."))
         draw_seam_meter(ui, *diagnosis);

@@ -1,6 +1,7 @@
 // Findings about the frames of the recipe in force.
 
 #include "meshproc/diagnose/checks/checks.hpp"
+#include "meshproc/diagnose/evidence/patch.hpp"
 
 namespace tbn {
 namespace {
@@ -63,6 +64,20 @@ std::vector<Index> find_poles(const Survey& survey, std::span<const Index> unspl
 
 } // namespace
 
+void report_unsplit_mirrors(Findings& findings, const Evidence& evidence, std::span<const Index> edges,
+                            std::string_view culprit, const Cure& cure) {
+    if (edges.empty())
+        return;
+    const Survey& survey = evidence.survey;
+    std::vector<Index> points = edge_ends(edges);
+    for (Index& point : points)
+        point = survey.topology.point_of(survey.mesh, point);
+    report_frames(findings, evidence, faces_around(survey.topology, std::move(points)),
+                  make_finding("mirror-not-split", {several(edges.size(), "edge"), culprit}), cure);
+    findings.back().count = edges.size();
+    findings.back().faces = on_faces(evidence, faces_of(edges), {}).faces;
+}
+
 Findings check_frames(const Evidence& evidence) {
     const Survey& survey = evidence.survey;
     const TangentOptions& options = survey.recipe.tangents;
@@ -70,10 +85,8 @@ Findings check_frames(const Evidence& evidence) {
         options.stored || options.split_mirror ? std::vector<Index>() : unsplit_mirrors(survey);
     const std::vector<Index> poles = find_poles(survey, unsplit);
     Findings findings;
-    report_corners(findings, unsplit,
-                   make_finding("mirror-not-split", {several(unsplit.size(), "edge"), "this pipeline"}),
-                   {.rule_on = Split::mirror});
-    report_corners(findings, poles, make_finding("tangent-pole", {several(poles.size(), "point")}));
+    report_unsplit_mirrors(findings, evidence, unsplit, "this pipeline", {.rule_on = Split::mirror});
+    report_faces(findings, evidence, faces_of(poles), make_finding("tangent-pole", {several(poles.size(), "point")}));
     return findings;
 }
 

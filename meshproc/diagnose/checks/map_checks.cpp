@@ -1,4 +1,4 @@
-// Findings about normal map files, and the seam meter's verdicts in words.
+// Findings about normal map files.
 
 #include "meshproc/diagnose/checks/checks.hpp"
 
@@ -16,22 +16,37 @@ std::string color_text(vec3 color) {
     return fmt::format("({:.0f}, {:.0f}, {:.0f})", color.x * 255, color.y * 255, color.z * 255);
 }
 
-std::string label_of(const Basis& basis) {
-    return fmt::format("{}{}", name_of(basis.preset), basis.altered ? " as set" : "");
+std::string rounded(float value, int decimals = 0) {
+    return fmt::format("{:.{}f}", value, decimals);
+}
+
+Finding with_cure(Finding finding, const Cure& cure) {
+    finding.cure = cure;
+    return finding;
+}
+
+/// A change of shading that is smaller than these, in degrees, is a warning or a note.
+Finding by_degrees(Finding finding, float degrees, Severity worst = Severity::error) {
+    constexpr float glaring = 5, visible = 2;
+    finding.degrees = degrees;
+    finding.severity = std::max(worst, degrees >= glaring   ? Severity::error
+                                       : degrees >= visible ? Severity::warning
+                                                            : Severity::note);
+    return finding;
 }
 
 /// For a map that is not in tangent space.
 Finding describe_kind(const MapEvidence& map) {
     const MapKind kind = map.content.kind;
-    const std::string typical = fmt::format(" Its typical colour is {}, where a flat normal is (128, 128, 255).",
+    const std::string typical = fmt::format("Its typical colour is {}, where a flat normal is (128, 128, 255).",
                                             color_text(map.content.typical_color));
     if (kind == MapKind::blue_in_red || kind == MapKind::blue_in_green)
         return make_finding("channels-swapped",
                             {subject(map), kind == MapKind::blue_in_red ? "red and blue" : "green and blue", typical});
     const char* holds = kind == MapKind::object_space
-                            ? "holds object-space or world-space normals: they turn with the surface."
-                        : kind == MapKind::grey ? "is grey, like a height map."
-                                                : "holds colours, not unit vectors.";
+                            ? "holds object-space or world-space normals: they turn with the surface. "
+                        : kind == MapKind::grey ? "is grey, like a height map. "
+                                                : "holds colours, not unit vectors. ";
     Finding finding = make_finding("not-a-tangent-map", {subject(map), holds + typical});
     if (kind == MapKind::object_space)
         finding.fix = "Bake it again in tangent space, or convert it from object space.";
@@ -40,153 +55,223 @@ Finding describe_kind(const MapEvidence& map) {
     return finding;
 }
 
-/// Faults of the whole image, each of which counts once.
-Findings check_encoding(const MapEvidence& map, const Decoding& decoding) {
+void check_encoding(const MapEvidence& map, const Recipe& recipe, Findings& findings) {
+    constexpr float visible_step = 0.8F, least_ratio = 1.5F; // Of `Blockiness`. Published JPEGs reach half a degree.
     const MapContent& content = map.content;
-    if (content.kind != MapKind::tangent_space)
-        return {describe_kind(map)};
-    Findings findings;
-    if (content.gamma != Gamma::none && !(content.gamma == Gamma::encoded && decoding.fault == Fault::srgb)) {
+    const bool reads_blue = recipe.decoding.blue == Blue::read;
+    if (map.x_in_alpha && recipe.packing == Packing::automatic)
+        findings
+            .emplace_back(make_finding(
+                "map-packed",
+                {subject(map), "It was unpacked here. Unity does the same, but most other engines do not."}))
+            .severity = Severity::note;
+    else if (map.x_in_alpha && recipe.packing != Packing::alpha)
+        findings.push_back(
+            with_cure(make_finding("map-packed", {subject(map), "The engine or the format in force reads X from red."}),
+                      {.packing = Packing::alpha}));
+    if (content.gamma != Gamma::none && !(content.gamma == Gamma::encoded && recipe.decoding.fault == Fault::srgb))
+        findings.push_back(
+            with_cure(make_finding("map-gamma", {subject(map),
+                                                 content.gamma == Gamma::decoded ? "converted from sRGB to linear"
+                                                                                 : "saved with an sRGB curve",
+                                                 color_text(content.typical_color),
+                                                 color_text(undo_gamma(content.typical_color, content.gamma)),
+                                                 rounded(content.typical_length, 2)}),
+                      content.gamma == Gamma::encoded ? Cure{.fault = Fault::srgb} : Cure{}));
+    if (content.blue_flipped && reads_blue)
+        findings.push_back(with_cure(make_finding("blue-flipped", {subject(map), color_text(content.typical_color)}),
+                                     {.blue = Blue::rebuild}));
+    if (const bool by_alpha = content.stretch == Stretch::premultiplied;
+        by_alpha || (content.stretch == Stretch::z_from_zero && reads_blue))
+        findings.push_back(
+            with_cure(by_degrees(make_finding("map-length", {subject(map),
+                                                             by_alpha ? "was multiplied by its alpha"
+                                                                      : "stores Z from 0 to 1 and not from -1 to 1",
+                                                             rounded(content.stretch_degrees, 1)}),
+                                 content.stretch_degrees, by_alpha ? Severity::error : Severity::warning),
+                      by_alpha ? Cure{.packing = Packing::premultiplied} : Cure{.blue = Blue::rebuild}));
+    if (map.has_no_blue && reads_blue)
+        findings.push_back(with_cure(make_finding("map-without-blue", {subject(map)}), {.blue = Blue::rebuild}));
+    if (map.blocks.step_degrees > visible_step && map.blocks.ratio > least_ratio)
+        findings.push_back(make_finding("map-lossy", {subject(map), rounded(map.blocks.step_degrees, 1)}));
+}
+
+/// Other UVs or normals need new tangents.
+Cure with_new_tangents(Cure cure, const Recipe& recipe) {
+    if (recipe.tangents.stored)
+        cure.tangents = Preset::mikktspace;
+    return cure;
+}
+
+Finding describe_layout(const MapEvidence& map, const Recipe& recipe) {
+    const LayoutVerdict& layout = map.layout;
+    if (layout.uv_set)
+        return with_cure(make_finding("map-wrong-uv-set", {subject(map), fmt::to_string(*layout.uv_set),
+                                                           rounded(layout.other_match), rounded(layout.match)}),
+                         with_new_tangents({.uv_set = layout.uv_set}, recipe));
+    Cure cure{.flip_v = !recipe.flip_v};
+    // The reading is that of the flipped image. Flipping V instead turns the bitangent too.
+    if (map.reading.reading && !map.reading.reading->swapped)
+        cure.green = map.reading.reading->green == Green::up ? Green::down : Green::up;
+    return with_cure(
+        make_finding("map-upside-down", {subject(map), rounded(layout.other_match), rounded(layout.match)}),
+        with_new_tangents(cure, recipe));
+}
+
+void check_reading(const Evidence& evidence, const MapEvidence& map, Findings& findings) {
+    const ReadingVerdict& verdict = map.reading;
+    Decoding decoding = evidence.survey.recipe.decoding;
+    if (verdict.is_mixed)
         findings.push_back(make_finding(
-            "map-gamma",
-            {subject(map),
-             content.gamma == Gamma::decoded ? "converted from sRGB to linear" : "saved with an sRGB curve",
-             color_text(content.typical_color), color_text(undo_gamma(content.typical_color, content.gamma)),
-             fmt::format("{:.2f}", content.typical_length)}));
-        if (content.gamma == Gamma::encoded)
-            findings.back().cure.fault = Fault::srgb;
+            "map-mixed-green",
+            {subject(map), verdict.reading ? fmt::format("Most of it is green {}.", name_of(verdict.reading->green))
+                                           : verdict.grounds}));
+    if (verdict.is_swapped_somehow && !swaps_channels(decoding.fault))
+        findings
+            .emplace_back(
+                with_cure(make_finding("channels-swapped",
+                                       {subject(map), "red and green",
+                                        verdict.grounds + " A detail that was rotated like a picture looks the same."}),
+                          {.fault = Fault::swap_rg}))
+            .severity = Severity::warning;
+    if (is_read_rightly(map, decoding) != false)
+        return;
+    const Green in_force = std::exchange(decoding.green, decoding.green == Green::up ? Green::down : Green::up);
+    if (evidence.has_inverted_signs(map) && is_read_rightly(map, decoding) == true)
+        return;
+
+    const Reading reading = *verdict.reading;
+    Cure cure{.green = reading.green};
+    if (reading.swapped || reading.red_flipped)
+        cure.fault = reading.decoding().fault;
+    const auto convention = [](Green way) { return way == Green::up ? "up (OpenGL)" : "down (DirectX)"; };
+    if (reading.swapped && reading.red_flipped && reading.green == Green::up) {
+        findings.push_back(with_cure(make_finding("map-rotated", {subject(map), verdict.grounds}), cure));
+    } else if (reading.swapped) {
+        const char* also = reading.green == Green::down && !reading.red_flipped
+                               ? " A green-up map that was rotated like a picture looks the same."
+                               : "";
+        findings.push_back(
+            with_cure(make_finding("channels-swapped", {subject(map), "red and green",
+                                                        fmt::format("With them exchanged, it is green {}. {}{}",
+                                                                    convention(reading.green), verdict.grounds, also)}),
+                      cure));
+    } else if (reading.red_flipped) {
+        findings.push_back(with_cure(make_finding("red-flipped", {subject(map), verdict.grounds}), cure));
     }
-    if (map.has_no_blue && decoding.blue == Blue::read)
-        findings.push_back(make_finding("map-without-blue", {subject(map)}));
-    return findings;
+    if (!reading.swapped && reading.green != in_force) {
+        findings.push_back(with_cure(make_finding("green-flipped", {subject(map), convention(reading.green),
+                                                                    convention(in_force), verdict.grounds}),
+                                     cure));
+        if (!verdict.knows_red)
+            findings.back().fix += " If bumps then look like dents, it was red that was inverted.";
+    }
 }
 
-void check_seams(const Evidence& evidence, const MapEvidence& map, const SeamVerdict& verdict, Findings& findings) {
-    const SeamTable& table = map.table;
-    const Decoding& decoding = evidence.survey.recipe.decoding;
-    const Reading in_force{verdict.reading.swapped && decoding.fault == Fault::swap_rg, decoding.green};
-    const Reading reading = verdict.reading;
-    const EdgeErrors& right = table.errors[verdict.best_basis][reading.number()];
-    const auto report = [&](const EdgeErrors& wrong, Finding finding, const Cure& cure) {
-        const std::vector<Index> edges = telling_edges(table, right, wrong);
-        finding.message += fmt::format(
-            " Read correctly, its seams close to {:.1f} degrees instead of {:.1f}, and {} of {} measured improve.",
-            mean_error(right), mean_error(wrong), edges.size(), several(table.edges.size(), "edge"));
-        report_corners(findings, std::span(edges).first(std::min(edges.size(), Finding::max_faces)), std::move(finding),
-                       cure);
-        if (!edges.empty())
-            findings.back().count = 1;
-    };
-    const EdgeErrors& as_read = table.errors[verdict.best_basis][in_force.number()];
-    if (reading.swapped != in_force.swapped) {
-        report(as_read,
-               make_finding("channels-swapped",
-                            {subject(map), "red and green",
-                             fmt::format(" With them exchanged, it is green {}.", name_of(reading.green))}),
-               {.green = reading.green, .fault = Fault::swap_rg});
-    } else if (reading != in_force) {
-        const auto convention = [](Green way) { return way == Green::up ? "up (OpenGL)" : "down (DirectX)"; };
-        Finding finding =
-            make_finding("green-flipped", {subject(map), convention(reading.green), convention(in_force.green)});
-        if (verdict.swap_possible)
-            finding.fix +=
-                " If the light then comes from the side, swap red and green instead: the seams fit that too.";
-        report(as_read, std::move(finding), {.green = reading.green});
+void check_surface(const Evidence& evidence, const MapEvidence& map, Findings& findings) {
+    constexpr float usual_tolerance = 0.1F; // Of a strength. It leaves a tenth of the gradients, which is not seen.
+    const Recipe& recipe = evidence.survey.recipe;
+    const SurfaceFit& now = map.surface.as_it_is;
+    if (const std::optional<SurfaceFit>& fit = map.surface.baked_for) {
+        if (map.surface.flattened && fit->surface.cure == map.surface.flattened->surface.cure)
+            return; // That is "pillowed-faces".
+        const std::string figures =
+            fmt::format("With those, its seams are {:.1f} degrees open instead of {:.1f}, and its faces shade {:.1f} "
+                        "degrees off their own direction instead of {:.1f}.",
+                        fit->seam_error, now.seam_error, fit->face_tilt, now.face_tilt);
+        Finding finding = make_finding(fit->surface.cure.diagonal ? "diagonal-mismatch" : "normals-mismatch",
+                                       {subject(map), fit->surface.description, figures});
+        findings.push_back(
+            with_cure(by_degrees(std::move(finding), fit->change), with_new_tangents(fit->surface.cure, recipe)));
+        return;
     }
+    if (map.cancels_gradients && std::abs(map.strength - 1) > usual_tolerance)
+        findings.push_back(with_cure(make_finding("map-strength", {subject(map), fmt::format("{:.3g}", map.strength)}),
+                                     {.strength = 1}));
     // No map fits broken tangents, so that is no fault of the map.
-    if (map.rules_out_basis_in_force() && !evidence.stored.is_broken() && !evidence.stored.ignores_uvs) {
-        const Basis& best = table.bases[verdict.best_basis];
-        const Basis& used = table.bases[table.in_force];
-        report(table.errors[table.in_force][reading.number()],
-               make_finding("basis-mismatch",
-                            {subject(map), label_of(used), name_of(used.rule),
-                             best.preset == Preset::file ? "the file's own tangents" : title_of(best.preset)}),
-               {.tangents = best.preset, .shader = best.rule});
-    }
-}
-
-std::vector<Candidate> rank_candidates(const MapEvidence& map, const SeamVerdict& verdict, Green green_in_force) {
+    if (!map.rules_out_basis_in_force() || evidence.stored.is_broken() || evidence.stored.ignores_uvs)
+        return;
     const SeamTable& table = map.table;
-    std::vector<Candidate> candidates;
-    const auto add = [&](const Basis& basis, Reading reading, Gamma gamma, const EdgeErrors& errors, bool ruled_out) {
-        Cure settings = basis.altered ? Cure{} : Cure{.tangents = basis.preset, .shader = ShaderRule::automatic};
-        settings.green = reading.green;
-        settings.fault = gamma == Gamma::encoded ? Fault::srgb : reading.decoding().fault;
-        candidates.push_back(
-            {fmt::format("{}, green {}{}{}", label_of(basis), name_of(reading.green),
-                         reading.swapped ? ", swapped" : "", gamma != Gamma::none ? ", gamma undone" : ""),
-             mean_error(errors), ruled_out, settings});
-    };
-    for (std::size_t basis = 0; basis < table.bases.size(); ++basis)
-        for (const Reading reading : readings) {
-            const bool same_order = reading.swapped == verdict.reading.swapped;
-            const bool tied = verdict.swap_possible && !same_order && reading.green != verdict.reading.green;
-            if (same_order || basis == verdict.best_basis)
-                add(table.bases[basis], reading, map.content.gamma, table.errors[basis][reading.number()],
-                    verdict.basis_ruled_out[basis] || (verdict.reading_known && reading != verdict.reading && !tied));
-        }
-    add(table.bases[table.in_force], {.green = green_in_force},
-        map.content.gamma == Gamma::none ? Gamma::encoded : Gamma::none, table.other_gamma, true);
-    std::ranges::stable_sort(candidates, {}, [](const Candidate& c) { return std::pair(c.ruled_out, c.error); });
-    return candidates;
-}
-
-std::string summarise(const SeamTable& table, const SeamVerdict& verdict, std::span<const Preset> fits) {
-    const std::string green = verdict.reading_known
-                                  ? fmt::format("Green points {}{}.", name_of(verdict.reading.green),
-                                                verdict.reading.swapped ? " once red and green are swapped" : "")
-                                  : fmt::format("The meter cannot tell which way green points: {}.", verdict.doubt);
-    if (std::ranges::count(verdict.basis_ruled_out, true) == 0)
-        return green + " Its seams do not show which tangents it was baked for.";
-    std::string names;
-    for (const Preset preset : fits)
-        names += fmt::format("{}{}", names.empty() ? "" : preset == fits.back() ? " and " : ", ", name_of(preset));
-    return fmt::format("{} The seams fit {}.", green, fits.empty() ? label_of(table.bases[verdict.best_basis]) : names);
+    const Basis &best = table.bases[map.bases->best], &used = table.bases[table.in_force];
+    const std::size_t reading =
+        map.reading.reading.value_or(Reading{.green = recipe.decoding.green}).with_red_unflipped().number();
+    const EdgeErrors &right = table.errors[map.bases->best][reading], &wrong = table.errors[table.in_force][reading];
+    Finding finding = make_finding("basis-mismatch",
+                                   {subject(map), label_of(used), name_of(used.rule),
+                                    best.preset == Preset::file ? "the file's own tangents" : title_of(best.preset)});
+    finding.message += fmt::format(" With those, its seams are {:.1f} degrees open instead of {:.1f}.",
+                                   mean_error(right), mean_error(wrong));
+    for (const Index corner : telling_edges(table, right, wrong))
+        add_face(finding, face_of(corner));
+    findings.push_back(with_cure(std::move(finding), {.tangents = best.preset, .shader = best.rule}));
 }
 
 } // namespace
 
-Findings check_maps(const Evidence& evidence) {
-    Findings all;
-    for (const MapEvidence& map : evidence.maps) {
-        all.insert(all.end(), map.loading.begin(), map.loading.end());
-        if (!map.is_normal_map)
-            continue;
-        Findings findings = check_encoding(map, evidence.survey.recipe.decoding);
-        for (Finding& finding : findings)
-            finding.faces = map.faces;
-        report_corners(findings, map.unpadded,
-                       make_finding("chart-padding", {subject(map), several(map.unpadded.size(), "edge")}));
-        if (map.verdict)
-            check_seams(evidence, map, *map.verdict, findings);
-        for (Finding& finding : findings)
-            all.emplace_back(std::move(finding)).map = map.file;
-    }
-    return all;
+bool lies_on_inward_shell(const Evidence& evidence, const MapEvidence& map) {
+    return std::ranges::any_of(map.faces, [&](Index face) {
+        return std::ranges::count(evidence.inward, object_of_face(evidence.survey.mesh, face), &InwardShell::object) >
+               0;
+    });
 }
 
-MapVerdict describe_map(const MapEvidence& map, Green green_in_force) {
-    MapVerdict result{};
-    result.file = map.file;
-    result.seams = map.seams;
-    for (const SeamError& seam : map.seams)
-        result.seam_error = result.seam_error.value_or(0) + seam.degrees / float(map.seams.size());
-    result.object_space = map.content.kind == MapKind::object_space;
-    for (std::size_t i = 0; i < map.table.bases.size(); ++i)
-        if (!map.table.bases[i].altered && !(map.verdict && map.verdict->basis_ruled_out[i]))
-            result.fits.push_back(map.table.bases[i].preset);
-    if (!map.verdict) {
-        result.summary = map.content.kind != MapKind::tangent_space
-                             ? "The meter cannot tell anything: as stored, this is not a tangent-space normal map."
-                             : "The meter cannot tell how this map was baked: it has no smooth UV seam to measure, or "
-                               "is used as a tile.";
-        return result;
+std::optional<bool> is_read_rightly(const MapEvidence& map, const Decoding& decoding) {
+    if (!map.reading.reading || map.is_misplaced())
+        return {};
+    // A fault that is only imitated is no fault of the map.
+    const auto suits = [&](Reading way) {
+        return way == map.reading.reading || (!map.reading.knows_red && way.opposite() == map.reading.reading);
+    };
+    return suits(reading_of(decoding)) || suits({.green = decoding.green});
+}
+
+Findings check_map(const Evidence& evidence, const MapEvidence& map) {
+    const Recipe& recipe = evidence.survey.recipe;
+    Findings findings;
+    if (map.content.kind != MapKind::tangent_space) {
+        findings.push_back(describe_kind(map));
+    } else {
+        check_encoding(map, recipe, findings);
+        if (map.is_misplaced()) {
+            findings.push_back(describe_layout(map, recipe));
+        } else if (!lies_on_inward_shell(evidence, map)) {
+            check_reading(evidence, map, findings);
+            check_surface(evidence, map, findings);
+        }
     }
-    if (map.verdict->reading_known)
-        result.green = map.verdict->reading.green;
-    result.summary = summarise(map.table, *map.verdict, result.fits);
-    result.candidates = rank_candidates(map, *map.verdict, green_in_force);
-    return result;
+    for (Finding& finding : findings) {
+        finding.share = map.share;
+        finding.faces = finding.faces.empty() ? map.faces : finding.faces;
+        finding.severity = std::max(finding.severity, map.share < visible_share ? Severity::warning : Severity::error);
+    }
+    if (!map.is_misplaced())
+        report_faces(findings, evidence, faces_of(map.unpadded),
+                     make_finding("chart-padding", {subject(map), several(map.unpadded.size(), "edge")}), {},
+                     visible_share);
+    for (Finding& finding : findings)
+        finding.map = map.file;
+    return findings;
+}
+
+Findings check_maps(const Evidence& evidence) {
+    Findings all;
+    std::map<std::string, std::size_t> maps_with; // Each finding's id.
+    std::size_t judged = 0;
+    for (const MapEvidence& map : evidence.maps) {
+        all.insert(all.end(), map.loading.begin(), map.loading.end());
+        const Findings findings = map.is_normal_map ? check_map(evidence, map) : Findings();
+        judged += map.reading.reading ||
+                          std::ranges::any_of(findings, [](const Finding& finding) { return !finding.cure.empty(); })
+                      ? 1
+                      : 0;
+        for (const Finding& finding : findings)
+            ++maps_with[all.emplace_back(finding).id];
+    }
+    // A pipeline reads all maps alike, so it cannot cure one without spoiling a sound one.
+    for (Finding& finding : all)
+        if (maps_with[finding.id] < judged)
+            finding.cure = {};
+    return all;
 }
 
 } // namespace tbn

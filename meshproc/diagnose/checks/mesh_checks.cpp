@@ -61,17 +61,33 @@ std::vector<Index> find_cracks(const Survey& survey) {
     return cracks;
 }
 
-void check_near_duplicates(const Survey& survey, Findings& findings) {
-    const auto report = [&](std::span<const Index> corners, std::string_view message) {
-        report_corners(findings, corners, make_finding("near-duplicate-corners", {message}));
+/// Where the file's own normals are used, the way that faces are joined changes no normal.
+float least_share_for_joins(const Survey& survey) {
+    return uses_stored_normals(survey.mesh, survey.recipe.normals) ? never_seen : visible_share;
+}
+
+void check_near_duplicates(const Evidence& evidence, Findings& findings) {
+    constexpr float visible_cosine = 0.985F; // Of 10 degrees between two tangents, which a usual map makes 3.
+    const Survey& survey = evidence.survey;
+    const auto report = [&](std::span<const Index> corners, float least_share, std::string_view message) {
+        report_faces(findings, evidence, faces_of(corners), make_finding("near-duplicate-corners", {message}), {},
+                     least_share);
     };
     const std::vector<Index>& edges = survey.edges.near_duplicates;
-    report(edges, fmt::format("Along {}, normals or UVs differ only by rounding noise. That is enough to split the "
-                              "tangents there and add vertices.",
-                              several(edges.size(), "edge")));
+    std::vector<Index> parted;
+    for (const Index corner : edges)
+        if (dot(survey.frames[corner].tangent, survey.frames[next_corner(survey.opposite[corner])].tangent) <
+                visible_cosine &&
+            !survey.recipe.tangents.stored)
+            parted.push_back(face_of(corner));
+    report(edges, share_with_tangents(evidence, parted) < visible_share ? never_seen : 0,
+           fmt::format("Along {}, normals or UVs differ only by rounding noise. That is enough to split the "
+                       "tangents there and add vertices.",
+                       several(edges.size(), "edge")));
     const std::vector<Index> cracks = find_cracks(survey);
-    report(cracks, fmt::format("Rounding noise keeps {} apart from a twin, so nothing is smoothed across the crack.",
-                               several(cracks.size(), "position")));
+    report(cracks, least_share_for_joins(survey),
+           fmt::format("Rounding noise keeps {} apart from a twin, so nothing is smoothed across the crack.",
+                       several(cracks.size(), "position")));
 }
 
 /// The change of normals under which none points behind its face, if there is one.
@@ -87,21 +103,111 @@ Cure cure_for_normals(const Survey& survey) {
     return survey.faces_where(is_against).empty() ? cure : Cure{};
 }
 
+std::vector<Index> faces_of_objects(const Mesh& mesh, std::span<const Index> objects) {
+    std::vector<Index> faces;
+    for (const Index object : objects)
+        for (Index i = 0; i < mesh.objects[object].face_count; ++i)
+            faces.push_back(mesh.objects[object].first_face + i);
+    return faces;
+}
+
+/// "\"lid\" is", or "3 objects are".
+std::string objects_text(const Mesh& mesh, std::span<const Index> objects, std::string_view one,
+                         std::string_view more) {
+    return objects.size() == 1 ? fmt::format("The object {} {}", excerpt(mesh.objects[objects[0]].name), one)
+                               : fmt::format("{} {}", several(objects.size(), "object"), more);
+}
+
+void check_facing(const Evidence& evidence, Findings& findings) {
+    constexpr float most = 0.5F; // Of the surface. A smaller inward shell may be a room, a sky or an outline.
+    const Survey& survey = evidence.survey;
+    std::vector<Index> inside_out, miswound;
+    for (const InwardShell& shell : evidence.inward)
+        (shell.normals_point_out ? miswound : inside_out).push_back(shell.object);
+    if (!inside_out.empty()) {
+        const std::vector<Index> faces = faces_of_objects(survey.mesh, inside_out);
+        Finding finding =
+            on_faces(evidence, faces, make_finding("inside-out", {objects_text(survey.mesh, inside_out, "is", "are")}));
+        const bool is_two_sided = std::ranges::all_of(
+            faces, [&](Index face) { return survey.model.materials[survey.mesh.materials[face]].two_sided; });
+        finding.severity = finding.share < visible_share          ? Severity::note
+                           : finding.share < most || is_two_sided ? Severity::warning
+                                                                  : Severity::error;
+        findings.push_back(std::move(finding));
+    }
+
+    const std::vector<Index> against =
+        survey.faces_where([&](Index face) { return survey.faces[face].against_normals; });
+    if (against.empty())
+        return;
+    Finding finding = make_finding("normal-against-face", {several(against.size(), "triangle")});
+    if (!miswound.empty()) {
+        finding.message += fmt::format(" {} closed, with normals that point out and faces that are wound inward.",
+                                       objects_text(survey.mesh, miswound, "is", "are"));
+        finding.fix = "Turn the faces by reversing their winding, and keep the normals. Computing normals would point "
+                      "them inward.";
+    }
+    report_faces(findings, evidence, against, std::move(finding), miswound.empty() ? cure_for_normals(survey) : Cure{},
+                 visible_share);
+}
+
+void check_pillows(const Evidence& evidence, Findings& findings) {
+    const Survey& survey = evidence.survey;
+    const auto report = [&](const SurfaceVerdict& verdict, std::span<const Index> faces, float share) {
+        if (!verdict.flattened ||
+            (verdict.baked_for && verdict.baked_for->surface.cure != verdict.flattened->surface.cure))
+            return;
+        Finding finding =
+            on_faces(evidence, faces,
+                     make_finding("pillowed-faces", {fmt::format("{:.0f}", 100 * verdict.as_it_is.flat_share),
+                                                     fmt::format("{:.0f}", 100 * verdict.flattened->flat_share)}),
+                     verdict.flattened->surface.cure);
+        finding.count = 1;
+        finding.share = share * verdict.flattened->flat_share;
+        finding.degrees = verdict.flattened->change;
+        finding.severity = finding.share < visible_share ? Severity::note : finding.severity;
+        if (survey.recipe.tangents.stored)
+            finding.cure.tangents = Preset::mikktspace;
+        findings.push_back(std::move(finding));
+    };
+    for (const MapEvidence& map : evidence.maps)
+        report(map.surface, map.faces, map.share);
+    // A mesh with no map at all may be waiting for a bake that flattens it.
+    MapUse bare;
+    bare.faces = survey.faces_where([&](Index face) {
+        return survey.map_of(face) == no_index && !survey.model.materials[survey.mesh.materials[face]].normal_map;
+    });
+    if (const float share = survey.share_of(bare.faces);
+        share >= visible_share && survey.recipe.normals.split && !survey.mesh.normals.empty())
+        report(judge_surface(survey, bare, {}), bare.faces, share);
+}
+
 } // namespace
 
 Findings check_mesh(const Evidence& evidence) {
+    constexpr double many_degenerate = 0.05; // Of the triangles. They cannot be seen, but so many are a mistake.
     const Survey& survey = evidence.survey;
+    const Mesh& mesh = survey.mesh;
     Findings findings;
     const std::vector<Index> degenerate = survey.faces_of_kind(FaceKind::degenerate);
-    report_faces(findings, degenerate, make_finding("degenerate-triangle", {several(degenerate.size(), "triangle")}));
-    report_corners(findings, survey.non_manifold,
-                   make_finding("non-manifold", {several(survey.non_manifold.size(), "edge")}));
-    const std::vector<Index> against =
-        survey.faces_where([&](Index face) { return survey.faces[face].against_normals; });
-    if (!against.empty())
-        report_faces(findings, against, make_finding("normal-against-face", {several(against.size(), "triangle")}),
-                     cure_for_normals(survey));
-    check_near_duplicates(survey, findings);
+    report_faces(findings, evidence, degenerate,
+                 make_finding("degenerate-triangle", {several(degenerate.size(), "triangle")}), {},
+                 double(degenerate.size()) < many_degenerate * mesh.face_count() ? never_seen : 0);
+    report_faces(findings, evidence, faces_of(survey.non_manifold),
+                 make_finding("non-manifold", {several(survey.non_manifold.size(), "edge")}), {},
+                 least_share_for_joins(survey));
+    check_facing(evidence, findings);
+    check_pillows(evidence, findings);
+    check_near_duplicates(evidence, findings);
+    std::vector<Index> mirrored;
+    for (Index object = 0; object < count_of(mesh.objects); ++object)
+        if (glm::determinant(glm::dmat3(mesh.objects[object].transform)) < 0)
+            mirrored.push_back(object);
+    if (!mirrored.empty())
+        findings
+            .emplace_back(on_faces(evidence, faces_of_objects(mesh, mirrored),
+                                   make_finding("negative-scale", {objects_text(mesh, mirrored, "has", "have")})))
+            .count = mirrored.size();
     return findings;
 }
 

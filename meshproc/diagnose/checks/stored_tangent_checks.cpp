@@ -16,17 +16,22 @@ std::string closest_sentence(const std::optional<PresetFit>& fit, std::string_vi
                               corruption, fit->residual);
 }
 
-void report_invalid(const TangentAudit& audit, Findings& findings) {
+void report_invalid(const TangentAudit& audit, const Evidence& evidence, Findings& findings) {
+    constexpr std::array<float, 5> flaw_degrees{90, 90, 5, 90,
+                                                20}; // What each flaw is taken to cost. Some engines shade black.
     constexpr std::array flaws{"not finite", "zero", "not of unit length", "along the normal",
                                "with a w that is not 1 or -1"};
     constexpr std::array causes{"", "mirror-not-split", "collapsed-uvs"};
     std::string kinds;
+    float degrees = 0;
+    for (std::size_t i = 0; i < flaws.size() && !audit.invalid.empty(); ++i)
+        degrees += flaw_degrees[i] * float(audit.flaw_counts[i]) / float(audit.invalid.size());
     for (std::size_t i = 0; i < flaws.size(); ++i)
         if (audit.flaw_counts[i] > 0)
             kinds += fmt::format("{}{} {}", kinds.empty() ? "" : ", ", audit.flaw_counts[i], flaws[i]);
     Finding finding = make_finding("tangent-invalid", {several(audit.invalid.size(), "corner"), kinds});
     finding.cause = causes[std::size_t(audit.invalid_cause)];
-    report_corners(findings, audit.invalid, std::move(finding), compute_anew);
+    report_frames(findings, evidence, faces_of(audit.invalid), std::move(finding), compute_anew, degrees);
 }
 
 Finding describe_signs(const WrongSigns& wrong, const std::optional<PresetFit>& fit) {
@@ -41,30 +46,81 @@ Finding describe_signs(const WrongSigns& wrong, const std::optional<PresetFit>& 
                          closest_sentence(fit, everywhere ? "with every sign inverted" : "with those signs inverted")});
 }
 
+/// Inverted signs and an inverted green channel cancel, so the two are judged together.
+void report_signs(const TangentAudit& audit, const Evidence& evidence, Findings& findings) {
+    WrongSigns wrong = *audit.wrong_signs;
+    const Decoding& decoding = evidence.survey.recipe.decoding;
+    Decoding inverted = decoding;
+    inverted.green = decoding.green == Green::up ? Green::down : Green::up;
+    std::vector<bool> cancels, may_cancel;
+    for (const MapEvidence& map : evidence.maps) {
+        const bool is_inverted = map.is_normal_map && evidence.has_inverted_signs(map);
+        cancels.push_back(is_inverted && is_read_rightly(map, inverted) == true);
+        may_cancel.push_back(is_inverted && !map.reading.reading);
+    }
+    const auto is_under = [&](const std::vector<bool>& maps, Index face) {
+        return evidence.survey.map_of(face) != no_index && maps[evidence.survey.map_of(face)];
+    };
+    std::vector<Index> cancelled;
+    std::ranges::copy_if(wrong.faces, std::back_inserter(cancelled),
+                         [&](Index face) { return is_under(cancels, face); });
+    std::erase_if(wrong.faces, [&](Index face) { return is_under(cancels, face); });
+    const bool all_cancel =
+        std::ranges::count(cancels, true) == std::ranges::count_if(evidence.maps, &MapEvidence::is_normal_map);
+    report_faces(findings, evidence, cancelled,
+                 make_finding("sign-cancels-green", {several(cancelled.size(), "triangle")}),
+                 all_cancel ? combined(compute_anew, {.green = inverted.green}) : Cure{});
+
+    Finding finding = describe_signs(wrong, audit.fit);
+    const bool is_in_doubt = std::ranges::all_of(
+        wrong.faces, [&](Index face) { return is_under(may_cancel, face) || !evidence.shows_tangents(face); });
+    if (is_in_doubt) {
+        finding.severity = Severity::warning;
+        finding.message += " A green-down map would cancel that, and this map's green direction cannot be told.";
+        finding.fix =
+            "If it shades correctly, change both w and the map's green channel, or neither. If not, negate w.";
+    }
+    report_frames(findings, evidence, wrong.faces, std::move(finding),
+                  is_in_doubt || !cancelled.empty() ? Cure{} : compute_anew);
+}
+
 Findings faults_of(const TangentAudit& audit, const Evidence& evidence) {
+    constexpr float inverted_degrees = 20; // What an inverted bitangent costs under a usual map.
+    const Mesh& mesh = evidence.survey.mesh;
     Findings findings;
-    report_invalid(audit, findings);
+    report_invalid(audit, evidence, findings);
     if (const auto& wrong = audit.wrong_axes) {
-        report_corners(findings, wrong->worst_corners,
-                       make_finding("tangent-wrong-axes", {fmt::format("{:.0f}", wrong->before.residual), wrong->change,
-                                                           closest_sentence(wrong->after, "after that change")}),
-                       compute_anew);
-        findings.back().count = 0;
+        std::vector<Index> faces;
         for (const Index object : wrong->objects)
-            findings.back().count += evidence.survey.mesh.objects[object].face_count;
+            for (Index i = 0; i < mesh.objects[object].face_count; ++i)
+                faces.push_back(mesh.objects[object].first_face + i);
+        report_frames(findings, evidence, faces,
+                      make_finding("tangent-wrong-axes", {fmt::format("{:.0f}", wrong->before.residual), wrong->change,
+                                                          closest_sentence(wrong->after, "after that change")}),
+                      compute_anew);
+        findings.back().faces = spread_sample(faces_of(wrong->worst_corners), Finding::max_faces);
     }
     if (audit.wrong_signs)
-        report_faces(findings, audit.wrong_signs->faces, describe_signs(*audit.wrong_signs, audit.fit), compute_anew);
-    report_corners(findings, audit.unsplit,
-                   make_finding("mirror-not-split", {several(audit.unsplit.size(), "edge"), "the file"}), compute_anew);
-    report_corners(findings, audit.faceted,
-                   make_finding("tangent-faceted", {several(audit.faceted.size(), "smooth edge")}), compute_anew);
+        report_signs(audit, evidence, findings);
+    report_frames(findings, evidence, faces_of(audit.against_sign),
+                  make_finding("bitangent-against-sign", {several(audit.against_sign.size(), "corner")}), compute_anew,
+                  inverted_degrees);
+    report_unsplit_mirrors(findings, evidence, audit.unsplit, "the file", compute_anew);
+    report_frames(findings, evidence, faces_of(audit.faceted),
+                  make_finding("tangent-faceted", {several(audit.faceted.size(), "smooth edge")}), compute_anew);
+    constexpr float much = 0.25F; // Of the surface. The eye sees a step in the shading long before it sees a tilt.
+    if (share_with_tangents(evidence, faces_of(audit.faceted)) > much)
+        findings.back().severity = Severity::error;
     if (audit.ignores_uvs) {
         Finding finding = make_finding("tangents-ignore-uvs", {fmt::format("{:.0f}", audit.fit->residual)});
         // They may be meant, as for brushed metal, unless a map fits the UVs and not them.
         if (std::ranges::any_of(evidence.maps, &MapEvidence::rules_out_basis_in_force))
             finding.severity = Severity::error;
-        report_faces(findings, {&audit.furthest_face, 1}, std::move(finding), compute_anew);
+        report_frames(findings, evidence,
+                      evidence.survey.faces_where([&](Index face) { return mesh.tangents.has(3 * face); }),
+                      std::move(finding), compute_anew);
+        findings.back().count = 1;
+        findings.back().faces = {audit.furthest_face};
     }
     return findings;
 }
@@ -80,10 +136,17 @@ Findings check_stored_tangents(const Evidence& evidence) {
     else if (audit.fit && findings.empty() && evidence.survey.recipe.tangents.stored)
         findings.push_back(make_finding("tangents-unknown", {closest_sentence(audit.fit, "unchanged")}));
 
+    const Survey& survey = evidence.survey;
+    if (survey.mesh.tangents.empty() && survey.model.traits.holds_tangents &&
+        std::ranges::any_of(survey.model.materials,
+                            [](const Material& material) { return material.normal_map.has_value(); }))
+        findings.push_back(make_finding("no-stored-tangents"));
+
     for (Finding& fault : faults_of(evidence.set_aside, evidence)) {
         fault.severity = Severity::note;
         fault.message += " This engine makes its own tangents, so the fault shows only in engines that use the file's.";
         fault.cure = {};
+        fault.degrees.reset();
         fault.cause.clear();
         findings.push_back(std::move(fault));
     }

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_set>
+
 namespace tbn {
 namespace {
 
@@ -38,7 +40,8 @@ double line_spacing(const Survey& survey) {
     return std::max(height / most_lines, std::min(all.z / most_crossings, widest));
 }
 
-void check_overlap(const Survey& survey, Findings& findings) {
+void check_overlap(const Evidence& evidence, Findings& findings) {
+    const Survey& survey = evidence.survey;
     constexpr double least_share = 1e-4; // Of the UV area. Less is where two faces touch.
     const Mesh& mesh = survey.mesh;
     const double spacing = line_spacing(survey);
@@ -77,7 +80,8 @@ void check_overlap(const Survey& survey, Findings& findings) {
             furthest = &crossing;
     }
     if (repeated > least_share * total)
-        report_faces(findings, faces, make_finding("uv-overlap", {fmt::format("{:.3g}", 100 * repeated / total)}));
+        report_faces(findings, evidence, faces,
+                     make_finding("uv-overlap", {fmt::format("{:.3g}", 100 * repeated / total)}));
 }
 
 void check_hard_edges(const Evidence& evidence, Findings& findings) {
@@ -92,7 +96,109 @@ void check_hard_edges(const Evidence& evidence, Findings& findings) {
                std::min(dot(normals[corner], normals[next_corner(opposite)]),
                         dot(normals[next_corner(corner)], normals[opposite])) < std::cos(glm::radians(visible));
     });
-    report_corners(findings, edges, make_finding("hard-edge-without-seam", {several(edges.size(), "hard edge")}));
+    // The line shows only where the two sides hold different texels.
+    constexpr float many = 0.1F; // Of the surface, the faces beside such edges. A line covers little of each.
+    std::vector<Index> jumps;
+    for (const MapEvidence& map : evidence.maps)
+        std::ranges::transform(map.jumps, std::back_inserter(jumps), face_of);
+    report_faces(findings, evidence, faces_of(edges),
+                 make_finding("hard-edge-without-seam", {several(edges.size(), "hard edge")}), {},
+                 survey.share_of(jumps) < many ? never_seen : 0);
+}
+
+/// A way of storing UVs with few bits.
+struct UvGrid {
+    std::string_view name;
+    float (*step_at)(float value);
+};
+
+constexpr std::array uv_grids{
+    UvGrid{"the grid of 16-bit floats",
+           [](float value) { return std::ldexp(1.0F, std::ilogb(std::max(std::abs(value), 1e-4F)) - 10); }},
+    UvGrid{"a grid of 8 bits", [](float) { return 1 / 255.0F; }},
+    UvGrid{"a grid of two decimals", [](float) { return 0.01F; }}};
+
+/// The largest step of the grid that these values lie on, or 0 if they do not. Round numbers lie on any grid, so some
+/// must need its last digit.
+float grid_step(std::span<const float> values, const UvGrid& grid) {
+    constexpr float tolerance = 0.01F;        // Of a step.
+    constexpr std::size_t fewest_odd = 2;     // Distinct values that need the last digit of a grid of floats.
+    constexpr std::size_t fewest_values = 40; // On an even grid. A layout that was typed in has fewer.
+    const bool is_even = grid.step_at(1) == grid.step_at(2);
+    std::set<float> odd;
+    float largest = 0;
+    for (const float value : values) {
+        const float step = grid.step_at(value), steps = value / step;
+        if (std::abs(steps - std::round(steps)) > tolerance)
+            return 0;
+        if (std::fmod(std::round(steps), 2.0F) != 0 && (!is_even || std::fmod(std::round(steps), 5.0F) != 0)) {
+            odd.insert(value);
+            largest = std::max(largest, step);
+        }
+    }
+    return odd.size() >= (is_even ? fewest_values : fewest_odd) ? largest : 0;
+}
+
+void check_precision(const Evidence& evidence, Index map, std::span<const Index> faces, Findings& findings) {
+    constexpr Index most_faces = 1000;
+    const Mesh& mesh = evidence.survey.mesh;
+    std::array<std::vector<float>, 2> values; // Some formats store V downward.
+    for (const Index face : spread_sample(faces, most_faces))
+        for (const vec2 uv : on_face(mesh.uvs, face)) {
+            values[0].insert(values[0].end(), {uv.x, uv.y});
+            values[1].insert(values[1].end(), {uv.x, 1 - uv.y});
+        }
+    const ivec2 size = evidence.maps[map].size;
+    for (const UvGrid& grid : uv_grids)
+        if (const float texels =
+                std::max(grid_step(values[0], grid), grid_step(values[1], grid)) * float(std::max(size.x, size.y));
+            texels > 2) // Rounding then moves a UV by over a texel.
+            return report_faces(findings, evidence, faces,
+                                make_finding("uv-precision", {grid.name, fmt::format("{:.0f}", texels)}), {},
+                                visible_share);
+}
+
+/// Islands that each keep to one tile, and that would lie on other islands if the tiles were stacked.
+void check_tiles(const Evidence& evidence, std::span<const Index> faces, Findings& findings) {
+    constexpr float margin = 1e-3F;       // By which a UV may leave its tile.
+    constexpr float same_place = 4096;    // Steps to a tile. A copy of an island has its corners at the same places.
+    constexpr float least_overlap = 0.1F; // Of the texels of the further tiles.
+    constexpr float least_share = 0.15F;  // Of the map's faces, by area. A few trims are often parked in other tiles.
+    constexpr ivec2 grid(128);
+    const Attribute<vec2>& uvs = evidence.survey.mesh.uvs;
+    const auto tile_of = [&](Index face) {
+        return glm::floor((uvs[3 * face] + uvs[3 * face + 1] + uvs[3 * face + 2]) / 3.0F);
+    };
+    if (std::ranges::all_of(faces, [&](Index face) { return tile_of(face) == tile_of(faces[0]); }))
+        return;
+    std::map<std::pair<float, float>, std::vector<Index>> tiles;
+    for (const Index face : faces) {
+        const vec2 tile = tile_of(face);
+        for (const vec2 uv : on_face(uvs, face))
+            if (glm::any(glm::greaterThan(glm::abs(uv - tile - 0.5F), vec2(0.5F + margin))))
+                return;
+        tiles[{tile.y, tile.x}].push_back(face);
+    }
+    const auto place_of = [&](Index corner) {
+        const ivec2 at(glm::round((uvs[corner] - tile_of(face_of(corner))) * same_place));
+        return at.x << 16 ^ at.y;
+    };
+    const std::vector<Index>& first =
+        std::ranges::max_element(tiles, {}, [](const auto& tile) { return tile.second.size(); })->second;
+    std::unordered_set<int> places;
+    for (const Index face : first)
+        places.insert({place_of(3 * face), place_of(3 * face + 1), place_of(3 * face + 2)});
+    std::vector<Index> others;
+    std::ranges::copy_if(faces, std::back_inserter(others), [&](Index face) {
+        return tile_of(face) != tile_of(first[0]) && !places.contains(place_of(3 * face)) &&
+               !places.contains(place_of(3 * face + 1));
+    });
+    const Grid<std::uint8_t> below = coverage_of(uvs, first, grid), above = coverage_of(uvs, others, grid);
+    const float shared = std::inner_product(below.values.begin(), below.values.end(), above.values.begin(), 0.0F);
+    if (shared > least_overlap * float(std::ranges::count(above.values, 1)) &&
+        evidence.survey.share_of(others) > least_share * evidence.survey.share_of(faces))
+        report_faces(findings, evidence, others, make_finding("udim-tiles", {several(tiles.size(), "tile")}), {},
+                     visible_share);
 }
 
 } // namespace
@@ -101,14 +207,23 @@ Findings check_uvs(const Evidence& evidence) {
     const Survey& survey = evidence.survey;
     Findings findings;
     const std::vector<Index> collapsed = survey.faces_of_kind(FaceKind::collapsed_uvs);
-    report_faces(findings, collapsed, make_finding("collapsed-uvs", {several(collapsed.size(), "triangle")}));
+    report_faces(findings, evidence, collapsed, make_finding("collapsed-uvs", {several(collapsed.size(), "triangle")}),
+                 {}, share_with_tangents(evidence, collapsed) < visible_share ? never_seen : 0);
     const std::vector<Index> bare = survey.faces_where([&](Index face) { return !survey.mesh.uvs.has(3 * face); });
     report_faces(
-        findings, bare,
+        findings, evidence, bare,
         make_finding("no-uvs", {bare.size() == survey.faces.size() ? "the mesh" : several(bare.size(), "triangle")}));
     check_hard_edges(evidence, findings);
     if (bare.size() < survey.faces.size())
-        check_overlap(survey, findings);
+        check_overlap(evidence, findings);
+    std::vector<std::vector<Index>> faces_of_map(evidence.maps.size());
+    for (Index face = 0; face < survey.mesh.face_count() && !evidence.maps.empty(); ++face)
+        if (const Index map = evidence.normal_map_of(face); map != no_index && survey.faces[face].mapped())
+            faces_of_map[map].push_back(face);
+    for (Index map = 0; map < count_of(faces_of_map); ++map) {
+        check_precision(evidence, map, faces_of_map[map], findings);
+        check_tiles(evidence, faces_of_map[map], findings);
+    }
     return findings;
 }
 

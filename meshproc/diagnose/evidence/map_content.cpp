@@ -97,23 +97,80 @@ bool holds_slopes(Samples samples, const MapContent& content) {
            typical_tilt(content, Gamma::none) < level_tilt / 2;
 }
 
+/// The right reading makes nearly every vector unit, and the plain one does not.
+void detect_stretch(Samples samples, MapContent& content) {
+    constexpr float exact = 0.015F; // Of length: what 8 bits and filtering leave.
+    constexpr float inexact = 0.03F;
+    constexpr float least_odds =
+        8; // Vectors that only the other reading makes unit, for each that only the plain one does.
+    constexpr float least_share = 0.1F; // Of the vectors.
+    for (const Stretch stretch : {Stretch::premultiplied, Stretch::z_from_zero}) {
+        const MapContent other{.stretch = stretch};
+        const auto as_stored = [](const TexelSample& s) { return vector_of(s.color, Gamma::none); };
+        const auto restored = [&](const TexelSample& s) { return vector_of(other.restored(s.color), Gamma::none); };
+        const auto share_mended = [&](auto&& from, auto&& to) {
+            return mean_of(samples, [&](const TexelSample& s) {
+                return std::abs(length(from(s)) - 1) > inexact && std::abs(length(to(s)) - 1) < exact;
+            });
+        };
+        const float mended = share_mended(as_stored, restored);
+        const float still_wrong =
+            mean_of(samples, [&](const TexelSample& s) { return std::abs(length(restored(s)) - 1) > inexact; });
+        if (mended > least_share && mended > least_odds * share_mended(restored, as_stored) &&
+            mended > 2 * still_wrong &&
+            median_of(samples, [&](const TexelSample& s) { return restored(s).z; }) > level_tilt) {
+            content.stretch = stretch;
+            content.stretch_degrees =
+                mean_of(samples, [&](const TexelSample& s) { return degrees_between(as_stored(s), restored(s)); });
+            return;
+        }
+    }
+}
+
+/// An object-space map of a surface that faces -Z looks the same, but there the mesh's own normals tell.
+bool has_flipped_blue(Samples samples, const MapContent& content) {
+    const auto points_in = [](const TexelSample& s) {
+        const vec3 vector = vector_of(s.color, Gamma::none);
+        return vector.z < 0 && std::abs(length(vector) - 1) < 3 * unit_tolerance;
+    };
+    constexpr float most = 0.8F; // Of the texels. In object space, half point along -Z.
+    return mean_of(samples, points_in) > most && typical_tilt(content, Gamma::none) < level_tilt / 2 &&
+           mean_of(samples, [](const TexelSample& s) { return s.normal.z; }) > -most;
+}
+
+/// Texels from all over the image, leaving out the black that bakers put between UV islands.
+std::vector<TexelSample> sample_texels(const Image& image) {
+    constexpr int count = 4096;                   // Shares come out to within about 1%.
+    constexpr double golden_ratio = 0.6180339887; // Keeps the samples out of step with any pattern.
+    std::vector<TexelSample> texels;
+    for (int i = 0; i < count; ++i) {
+        const vec4 texel =
+            image.texel(static_cast<int>(glm::fract(i * golden_ratio) * image.width), i * image.height / count);
+        if (std::max({texel.r, texel.g, texel.b}) > black)
+            texels.push_back({texel});
+    }
+    return texels;
+}
+
 MapKind detect_kind(Samples samples, const MapContent& content) {
     const auto is_grey = [](const TexelSample& s) {
         return std::max(std::abs(s.color.r - s.color.g), std::abs(s.color.g - s.color.b)) < grey_spread;
     };
     if (mean_of(samples, is_grey) > nearly_all)
         return MapKind::grey;
-    const bool is_level = typical_tilt(content, content.gamma) < level_tilt;
+    const bool is_level =
+        content.stretch == Stretch::premultiplied || typical_tilt(content, content.gamma) < level_tilt;
     if (content.two_channel)
         return is_level ? MapKind::tangent_space : MapKind::colors;
 
     std::vector<TexelSample> vectors;
     for (const TexelSample& sample : samples)
-        if (glm::length(sample.color) > black)
-            vectors.push_back({vector_of(sample.color, content.gamma), sample.normal});
+        if (glm::length(vec3(sample.color)) > black)
+            vectors.push_back({content.restored(sample.color) * 2.0F - 1.0F, sample.normal});
     if (vectors.empty())
         return MapKind::colors;
-    if (median_of(vectors, [](const TexelSample& s) { return std::abs(glm::length(s.color) - 1); }) < unit_tolerance)
+    if (median_of(vectors, [](const TexelSample& s) { return std::abs(glm::length(vec3(s.color)) - 1); }) <
+        unit_tolerance)
         return detect_space(vectors, content);
     // Painted and filtered maps are often not normalised. Most of their vectors still rise from the surface.
     constexpr float least_z = 0.1F, least_rise = 0.25F; // Z at no tilt, and for each unit of tilt.
@@ -135,29 +192,63 @@ MapContent examine_content(Samples samples, bool has_no_blue, Blue blue) {
     content.typical_length =
         median_of(samples, [](const TexelSample& s) { return length(vector_of(s.color, Gamma::none)); });
     content.two_channel = has_no_blue || (blue == Blue::rebuild && holds_slopes(samples, content));
-    content.gamma = detect_gamma(samples, content);
+    content.blue_flipped = !has_no_blue && has_flipped_blue(samples, content);
+    if (!has_no_blue && !content.blue_flipped)
+        detect_stretch(samples, content);
+    if (content.is_plain())
+        content.gamma = detect_gamma(samples, content);
     content.kind = detect_kind(samples, content);
+    content.mean_tilt = mean_of(samples, [&](const TexelSample& s) {
+        return length(vec2(unit_or_zero(vector_of(content.restored(s.color), Gamma::none))));
+    });
     return content;
 }
 
-std::vector<vec4> sample_texels(const Image& image) {
-    constexpr int count = 4096;                   // Shares come out to within about 1%.
-    constexpr double golden_ratio = 0.6180339887; // Keeps the samples out of step with any pattern.
-    std::vector<vec4> texels;
-    for (int i = 0; i < count; ++i) {
-        const vec4 texel =
-            image.texel(static_cast<int>(glm::fract(i * golden_ratio) * image.width), i * image.height / count);
-        if (std::max({texel.r, texel.g, texel.b}) > black)
-            texels.push_back(texel);
-    }
-    return texels;
+vec4 MapContent::restored(vec4 texel) const {
+    if (stretch == Stretch::premultiplied)
+        return unpremultiplied(texel);
+    texel.b = blue_flipped ? 1 - texel.b : stretch == Stretch::z_from_zero ? (texel.b + 1) / 2 : texel.b;
+    return {undo_gamma(texel, gamma), texel.a};
 }
 
 MapKind kind_of(const Image& image) {
-    std::vector<TexelSample> samples;
-    for (const vec4 texel : sample_texels(image))
-        samples.push_back({texel});
+    const std::vector<TexelSample> samples = sample_texels(image);
     return samples.empty() ? MapKind::grey : examine_content(samples, false, Blue::read).kind;
+}
+
+StoredChannels channels_of(const Image& image) {
+    constexpr float steepest = 0.8F, most = 0.7F; // Most tilts of a normal map are gentler.
+    constexpr float centred = 0.06F;              // How far the median of a slope may be from the middle grey.
+    const std::vector<TexelSample> samples = sample_texels(image);
+    if (samples.empty())
+        return StoredChannels::all;
+    const auto share_with = [&](auto&& test) {
+        return mean_of(samples, [&](const TexelSample& s) { return test(s.color); });
+    };
+    const auto has_slopes_in = [&](int x) {
+        return share_with([x](vec4 t) { return length(vec2(t[x], t.g) * 2.0F - 1.0F) < steepest; }) >= most;
+    };
+    const auto is_centred = [&](int channel) {
+        return std::abs(median_of(samples, [&](const TexelSample& s) { return s.color[channel]; }) - 0.5F) < centred;
+    };
+    const bool has_no_red = share_with([](vec4 t) { return t.r > 1 - black; }) > nearly_all ||
+                            share_with([](vec4 t) { return t.r < black; }) > nearly_all;
+    const bool red_copies_green = share_with([](vec4 t) {
+                                      return std::abs(t.r - t.g) < grey_spread && std::abs(t.b - t.g) < grey_spread;
+                                  }) > nearly_all;
+    if (has_slopes_in(3) && (has_no_red || (red_copies_green && is_centred(1) && is_centred(3))))
+        return StoredChannels::alpha_green;
+    // A map whose blue was inverted is nearly as dark there, but its blue follows its tilt.
+    const auto follows_tilt = [](vec4 t) {
+        return t.b > 0 && std::abs(1 - t.b - with_unit_blue(t).b) < grey_spread / 3;
+    };
+    const auto is_tilted = [](vec4 t) { return with_unit_blue(t).b < 1 - grey_spread / 3; };
+    const float tilted = share_with(is_tilted);
+    const bool is_inverted =
+        tilted > 0 && 2 * share_with([&](vec4 t) { return is_tilted(t) && follows_tilt(t); }) > tilted;
+    return has_slopes_in(0) && !is_inverted && share_with([](vec4 t) { return t.b <= black; }) > nearly_all
+               ? StoredChannels::red_green
+               : StoredChannels::all;
 }
 
 } // namespace tbn

@@ -63,9 +63,12 @@ std::vector<MapUse> list_map_uses(const Survey& survey) {
     };
     for (Index face = 0; face < survey.mesh.face_count(); ++face)
         add(&MapUse::faces, face, face);
-    for (const Index corner : survey.edges.smooth_seams)
-        if (survey.map_of(face_of(corner)) == survey.map_of(face_of(survey.opposite[corner])))
-            add(&MapUse::smooth_seams, face_of(corner), corner);
+    for (const auto& [edges, list] : {std::pair(&survey.edges.smooth_seams, &MapUse::smooth_seams),
+                                      std::pair(&survey.edges.hard_seams, &MapUse::hard_seams),
+                                      std::pair(&survey.edges.hard_in_chart, &MapUse::hard_in_chart)})
+        for (const Index corner : *edges)
+            if (survey.map_of(face_of(corner)) == survey.map_of(face_of(survey.opposite[corner])))
+                add(list, face_of(corner), corner);
     for (const auto* edges : {&survey.edges.smooth_seams, &survey.edges.hard_seams, &survey.edges.borders})
         for (const Index corner : *edges)
             for (const Index side : {corner, survey.opposite[corner]})
@@ -78,12 +81,13 @@ MapContent examine_content(const Survey& survey, const MapUse& use) {
     std::vector<TexelSample> samples;
     for (const auto& [face, weights, uv] : probe_surface(survey, use))
         samples.push_back(
-            {color_at(survey, use, face, uv), unit_or_zero(interpolate(on_face(survey.normals, face), weights))});
+            {sample(*use.texture.image, uv),
+             survey.model.is_stand_in ? vec3(0) : unit_or_zero(interpolate(on_face(survey.normals, face), weights))});
     return examine_content(samples, use.texture.blue_rebuilt, survey.recipe.decoding.blue);
 }
 
 // The slopes of a real surface have no curl. It is measured in each face's own metric, as UVs may stretch and shear.
-Curl measure_curl(const Survey& survey, const MapUse& use, Gamma gamma) {
+Curl measure_curl(const Survey& survey, const MapUse& use) {
     constexpr float finest_side = 1024, widest_step = 3; // Texels. Finer steps in a large map see mostly noise.
     constexpr float faint_change = 0.02F;                // Of colour: five levels of 8 bits.
     const vec2 size = size_of(use.texture);
@@ -91,8 +95,8 @@ Curl measure_curl(const Survey& survey, const MapUse& use, Gamma gamma) {
     Curl curl{};
     for (const Probe& probe : probe_surface(survey, use)) {
         const auto slope_change = [&](vec2 offset) {
-            return vec2(undo_gamma(color_at(survey, use, probe.face, probe.uv + offset), gamma) -
-                        undo_gamma(color_at(survey, use, probe.face, probe.uv - offset), gamma));
+            return vec2(color_at(survey, use, probe.face, probe.uv + offset) -
+                        color_at(survey, use, probe.face, probe.uv - offset));
         };
         const vec2 by_u = slope_change({step.x, 0});
         const vec2 by_v = slope_change({0, step.y});
@@ -109,14 +113,24 @@ Curl measure_curl(const Survey& survey, const MapUse& use, Gamma gamma) {
         // Sharp details and chart borders must not outvote the rest.
         const float weight = 1 / (faint_change + glm::length(vec4(by_u, by_v)));
         for (const Reading reading : readings) {
-            const auto read = [&](vec2 change) {
-                return vec2(decode_texel(vec3(change + 0.5F, 1), reading.decoding()));
-            };
+            const auto read = [&](vec2 change) { return reading(2.0F * change); };
             curl[reading.number()] +=
                 weight * std::abs(dot(read(by_u), vec2(steps.y, steps.z)) - read(by_v).x * steps.x);
         }
     }
     return curl;
+}
+
+std::vector<Index> jumps_at_hard_edges(const Survey& survey, const MapUse& use) {
+    constexpr float visible = 0.1F; // A change of colour that tilts a normal by about 12 degrees.
+    return collect<Index>(count_of(use.hard_in_chart), survey.task, [&](Index i, std::vector<Index>& out) {
+        const Index corner = use.hard_in_chart[i];
+        const vec2 middle = mix(survey.mesh.uvs[corner], survey.mesh.uvs[next_corner(corner)], 0.5F);
+        const vec2 inward = texel_inward(survey, use, corner) * filter_reach;
+        if (distance(color_at(survey, use, face_of(corner), middle + inward),
+                     color_at(survey, use, face_of(corner), middle - inward)) > visible)
+            out.push_back(corner);
+    });
 }
 
 std::vector<Index> unpadded_edges(const Survey& survey, const MapUse& use) {

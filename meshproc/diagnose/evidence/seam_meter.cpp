@@ -47,13 +47,13 @@ SeamSides sides_of(const Survey& survey, const MapUse& use, Index corner, Index 
     return {{corner, survey.opposite[corner]}, Index(std::clamp(std::ceil(texels), 1.0F, float(limit)))};
 }
 
-AlongSeam<vec3> read_colors(const Survey& survey, const MapUse& use, const SeamSides& seam, Gamma gamma, float inset) {
+AlongSeam<vec3> read_colors(const Survey& survey, const MapUse& use, const SeamSides& seam, float inset) {
     return seam.evaluate([&](std::size_t side, vec3 weights) {
         const Index corner = seam.corners[side];
         vec2 uv = interpolate(on_face(survey.mesh.uvs, face_of(corner)), weights);
         if (inset > 0)
             uv += texel_inward(survey, use, corner) * inset;
-        const vec3 color = undo_gamma(color_at(survey, use, face_of(corner), uv), gamma);
+        const vec3 color = color_at(survey, use, face_of(corner), uv);
         return use.texture.blue_rebuilt || survey.recipe.decoding.blue == Blue::rebuild ? with_unit_blue(color) : color;
     });
 }
@@ -131,7 +131,7 @@ void list_bases(const Survey& survey, SeamTable& table) {
 
 } // namespace
 
-SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapContent& content, float inset) {
+SeamTable measure_candidates(const Survey& survey, const MapUse& use, float inset) {
     const Topology& topology = survey.topology;
     SeamTable table;
     list_bases(survey, table);
@@ -151,25 +151,19 @@ SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapC
     frames.resize(table.bases.size());
     frames[table.in_force] = cut_attribute(survey.frames, patch.source_faces);
 
-    table.other_gamma.resize(table.edges.size());
     table.errors.resize(table.bases.size());
     for (auto& errors : table.errors)
-        errors.fill(table.other_gamma);
+        errors.fill(EdgeErrors(table.edges.size()));
     std::vector<vec3> texels(table.edges.size());
     const auto measure_edge = [&](Index edge) {
         const SeamSides seam = sides_of(survey, use, table.edges[edge], most_samples);
         const SeamSides in_patch{{patch.corner_of(seam.corners[0]), patch.corner_of(seam.corners[1])}, seam.samples};
-        const AlongSeam<vec3> colors = read_colors(survey, use, seam, content.gamma, inset);
+        const AlongSeam<vec3> colors = read_colors(survey, use, seam, inset);
         texels[edge] = decode_texel(colors[seam.samples / 2][0], {});
         for (std::size_t i = 0; i < table.bases.size(); ++i) {
             const AlongSeam<mat3> bases = read_bases(patch.mesh, frames[i], in_patch, table.bases[i].rule);
             for (const Reading reading : readings)
                 table.errors[i][reading.number()][edge] = mean_angle(seam, bases, colors, reading);
-            if (i != table.in_force)
-                continue;
-            const Gamma other = content.gamma == Gamma::none ? Gamma::encoded : Gamma::none;
-            table.other_gamma[edge] = mean_angle(seam, bases, read_colors(survey, use, seam, other, inset),
-                                                 {.green = survey.recipe.decoding.green});
         }
     };
     for_each_index(count_of(table.edges), survey.task, measure_edge, 64);
@@ -190,7 +184,7 @@ std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use) {
         };
         seams[i] = {seam.corners[0], seam.corners[1],
                     mean_angle(seam, read_bases(survey.mesh, survey.frames, seam, decoding.rule),
-                               read_colors(survey, use, seam, Gamma::none, 0), {.green = decoding.green},
+                               read_colors(survey, use, seam, 0), {.green = decoding.green},
                                {strength(seam.corners[0]), strength(seam.corners[1])})};
     };
     for_each_index(count_of(seams), survey.task, measure_edge, 512);

@@ -14,6 +14,10 @@ struct Basis {
     bool altered = false; ///< The one in force, which differs from its preset.
 };
 
+inline std::string label_of(const Basis& basis) {
+    return std::string(name_of(basis.preset)) + (basis.altered ? " as set" : "");
+}
+
 /// An angle in degrees for each measured edge.
 using EdgeErrors = std::vector<float>;
 
@@ -21,15 +25,14 @@ struct SeamTable {
     std::vector<Index> edges; ///< A sample of the map's smooth seams.
     std::vector<Basis> bases; ///< The computing presets first.
     std::size_t in_force = 0; ///< Into `bases`.
-    /// For each basis and each of `readings`, with the map's gamma undone.
+    /// For each basis and each of `readings`.
     std::vector<std::array<EdgeErrors, readings.size()>> errors;
-    /// The basis and green in force, with the gamma left in if the map has one, and with sRGB undone if it has none.
-    EdgeErrors other_gamma;
+
     float variety = 0; ///< The mean angle, in degrees, between the texels on these seams and their average.
 };
 
 /// `inset` is how many texels inside the charts to read, for a map without padding.
-SeamTable measure_candidates(const Survey& survey, const MapUse& use, const MapContent& content, float inset);
+SeamTable measure_candidates(const Survey& survey, const MapUse& use, float inset);
 
 /// Every smooth seam of the map as the recipe shades it.
 std::vector<SeamError> measure_seams(const Survey& survey, const MapUse& use);

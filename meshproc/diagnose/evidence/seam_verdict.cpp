@@ -117,20 +117,9 @@ private:
     std::array<const EdgeErrors*, readings.size()> errors_{};
 };
 
-std::string doubt_of(const ReadingJudge& judge) {
-    const Contest seams = judge.contest({false, Green::up}, {false, Green::down});
-    if (seams.open > seams.closed)
-        return "no pipeline closes its seams, so the surface has creases there or the map was not baked for this mesh";
-    if (std::abs(seams.error - seams.rival_error) < noise_degrees &&
-        seams.wins + seams.losses <= seams.closed * winning_share)
-        return "both directions close its seams alike, as when the map is flat there or the islands line up";
-    return "its seams are too few or disagree";
-}
-
 /// Swapping red and green is flipping green and then turning every tilt by a quarter. Most seams cannot see that turn,
 /// so once they have ruled out the reading in force, the image may choose between the two that remain.
-void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
-    const Reading in_force = verdict.reading;
+std::optional<Reading> decide_reading(const ReadingJudge& judge, Reading in_force) {
     const std::optional<Reading> plain = judge.winner(false);
     const std::optional<Reading> swapped = judge.winner(true);
     if (swapped) {
@@ -140,25 +129,12 @@ void decide_reading(const ReadingJudge& judge, SeamVerdict& verdict) {
                 return plain || favoured || judge.contest(*swapped, rival).overwhelming();
             return favoured && plain != in_force && !judge.contest(rival, *swapped).leads();
         };
-        if (displaces({false, Green::up}) && displaces({false, Green::down})) {
-            verdict.reading = *swapped;
-            verdict.reading_known = true;
-            return;
-        }
+        if (displaces({false, Green::up}) && displaces({false, Green::down}))
+            return swapped;
     }
-    if (!plain) {
-        verdict.doubt = doubt_of(judge);
-        return;
-    }
-    if (swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*swapped, *plain) > curl_insists) {
-        verdict.doubt = "the seams fit it as it is read, but its slopes suggest that red and green are swapped and one "
-                        "of them is inverted";
-        return;
-    }
-    verdict.reading = *plain;
-    verdict.reading_known = true;
-    verdict.swap_possible =
-        swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*plain, *swapped) < curl_agrees;
+    const bool may_be_swapped =
+        plain && swapped && !judge.contest(*plain, *swapped).leads() && judge.support(*swapped, *plain) > curl_insists;
+    return may_be_swapped ? std::nullopt : plain;
 }
 
 /// Frames that are shared across a seam close it a little better under any map, so a small lead is not enough.
@@ -174,28 +150,32 @@ float mean_error(const EdgeErrors& errors) {
     return std::accumulate(errors.begin(), errors.end(), 0.0F) / float(errors.size());
 }
 
-SeamVerdict decide(const SeamTable& table, const Curl& curl, Green green_in_force) {
-    SeamVerdict verdict;
-    verdict.reading.green = green_in_force;
-    const ReadingJudge judge(table, curl);
-    decide_reading(judge, verdict);
+std::optional<Reading> reading_by_seams(const SeamTable& table, const Curl& curl, Green green_in_force) {
+    return decide_reading(ReadingJudge(table, curl), {.green = green_in_force});
+}
 
-    verdict.best_basis = best_basis(table, verdict.reading, table.bases.size());
-    const std::size_t best_preset = best_basis(table, verdict.reading, computed_presets.size());
-    const auto beaten_under = [&](std::size_t basis, Reading reading) {
-        const auto errors = [&](std::size_t of) -> const EdgeErrors& { return table.errors[of][reading.number()]; };
+bool has_open_seams(const SeamTable& table) {
+    const Contest seams = ReadingJudge(table, {}).contest({false, Green::up}, {false, Green::down});
+    return seams.open > seams.closed;
+}
+
+BasisVerdict judge_bases(const SeamTable& table, Reading reading, bool is_known) {
+    BasisVerdict verdict{{}, best_basis(table, reading, table.bases.size())};
+    const std::size_t best_preset = best_basis(table, reading, computed_presets.size());
+    const auto beaten_under = [&](std::size_t basis, Reading way) {
+        const auto errors = [&](std::size_t of) -> const EdgeErrors& { return table.errors[of][way.number()]; };
         return (!table.bases[basis].altered && basis_beats(errors(best_preset), errors(basis), noise_degrees)) ||
-               basis_beats(errors(verdict.best_basis), errors(basis), relative_degrees);
+               basis_beats(errors(verdict.best), errors(basis), relative_degrees);
     };
-    // With green unknown, nothing has yet shown that the map was baked for this mesh. Shared frames close the seams of
-    // any map of one colour, so it must close them far better than its own variety would by chance.
-    const float best_error = mean_error(table.errors[verdict.best_basis][verdict.reading.number()]);
+    // Unless the seams show the reading, nothing has yet shown that the map was baked for this mesh. Shared frames
+    // close the seams of any map of one colour, so it must close them far better than its own variety would by chance.
+    const float best_error = mean_error(table.errors[verdict.best][reading.number()]);
     const bool is_bake = overwhelming_ratio * best_error < closed_degrees &&
                          table.variety > overwhelming_ratio * best_error + relative_degrees;
     for (std::size_t basis = 0; basis < table.bases.size(); ++basis)
-        verdict.basis_ruled_out.push_back(verdict.reading_known ? beaten_under(basis, verdict.reading)
-                                                                : is_bake && beaten_under(basis, {false, Green::up}) &&
-                                                                      beaten_under(basis, {false, Green::down}));
+        verdict.ruled_out.push_back(is_known ? beaten_under(basis, reading)
+                                             : is_bake && beaten_under(basis, reading) &&
+                                                   beaten_under(basis, readings[reading.number() ^ 1]));
     return verdict;
 }
 

@@ -8,19 +8,21 @@ namespace tbn {
 
 float mean_error(const EdgeErrors& errors);
 
-struct SeamVerdict {
-    /// How the map must be read; the way in force if the seams cannot tell.
-    Reading reading;
-    bool reading_known = false;
-    /// The seams prove a mirrored reading, but flipped green and swapped channels fit them alike.
-    bool swap_possible = false;
-    std::vector<bool> basis_ruled_out; ///< For each of the table's bases.
-    std::size_t best_basis = 0;
-    std::string doubt; ///< Why the reading is not known, as a clause.
+/// The table must have edges for both of these.
+
+/// The one of `readings` that alone closes the seams.
+std::optional<Reading> reading_by_seams(const SeamTable& table, const Curl& curl, Green green_in_force);
+
+struct BasisVerdict {
+    std::vector<bool> ruled_out; ///< For each of the table's bases.
+    std::size_t best = 0;
 };
 
-/// The table must have edges.
-SeamVerdict decide(const SeamTable& table, const Curl& curl, Green green_in_force);
+/// `reading` is one of `readings`: the right one if `is_known`, and else the one in force.
+BasisVerdict judge_bases(const SeamTable& table, Reading reading, bool is_known);
+
+/// Whether no basis and no reading closes most of the seams.
+bool has_open_seams(const SeamTable& table);
 
 /// The edges on which `better` gains most over `worse`, the greatest gain first.
 std::vector<Index> telling_edges(const SeamTable& table, const EdgeErrors& better, const EdgeErrors& worse);

@@ -1,5 +1,6 @@
 #include "meshproc/diagnose/evidence/survey.hpp"
 
+#include <numeric>
 #include <unordered_map>
 
 namespace tbn {
@@ -87,7 +88,37 @@ EdgeLists list_edges(const Survey& survey) {
     return all;
 }
 
+Array<float> shares_of_surface(const Mesh& mesh, const Task& task) {
+    std::vector<double> scales; // Of areas.
+    for (const Object& object : mesh.objects)
+        scales.push_back(std::pow(std::abs(glm::determinant(glm::dmat3(object.transform))), 2 / 3.0));
+    const auto each_area = [&](auto&& visit) {
+        return map_blocks(mesh.face_count(), task, [&](Index begin, Index end) {
+            double sum = 0;
+            each_face(mesh, begin, end, [&](Index face, Index object) {
+                sum += visit(face, glm::length(face_cross(mesh, face)) * scales[object]);
+            });
+            return sum;
+        });
+    };
+    const std::vector<double> sums = each_area([](Index, double area) { return area; });
+    const double total = std::max(std::accumulate(sums.begin(), sums.end(), 0.0), std::numeric_limits<double>::min());
+    Array<float> shares(mesh.face_count());
+    each_area([&](Index face, double area) { return shares[face] = float(area / total); });
+    return shares;
+}
+
 } // namespace
+
+float Survey::share_of(std::span<const Index> some_faces) const {
+    std::vector<bool> counted(some_faces.empty() ? 0 : shares.size());
+    double sum = 0;
+    for (const Index face : some_faces) {
+        sum += counted[face] ? 0 : shares[face];
+        counted[face] = true;
+    }
+    return std::min(float(sum), 1.0F);
+}
 
 FaceState state_of(const Mesh& mesh, const Attribute<vec3>& normals, Index face) {
     const dvec3 along = face_cross(mesh, face);
@@ -102,11 +133,13 @@ FaceState state_of(const Mesh& mesh, const Attribute<vec3>& normals, Index face)
 }
 
 Survey::Survey(Analyzer& analyzer, const Recipe& its_recipe, const Textures& its_maps, const Task& its_task)
-    : mesh_(analyzer.mesh(its_recipe.diagonal)), topology_(analyzer.topology(its_recipe.diagonal, its_task)),
-      edges_(analyzer.edges(its_recipe.diagonal, its_task)), normals_(analyzer.normals(its_recipe, its_task)),
+    : mesh_(analyzer.mesh(its_recipe.mesh_options())),
+      topology_(analyzer.topology(its_recipe.mesh_options(), its_task)),
+      edges_(analyzer.edges(its_recipe.mesh_options(), its_task)), normals_(analyzer.normals(its_recipe, its_task)),
       frames_(analyzer.frames(its_recipe, its_task)), model(*analyzer.model()), recipe(its_recipe), maps(its_maps),
       task(its_task), faces(mesh.face_count()), map_of_material(analyzer.model()->materials.size(), no_index) {
     for_each_index(mesh.face_count(), task, [&](Index face) { faces[face] = state_of(mesh, normals, face); });
+    shares = shares_of_surface(mesh, task);
     edges = list_edges(*this);
 
     std::unordered_map<const void*, Index> known;

@@ -58,6 +58,7 @@ public:
     const Attribute<vec3>& normals = *normals_;
     const Frames& frames = *frames_;
     Array<FaceState> faces;
+    Array<float> shares; ///< Of the whole surface, for each face.
     EdgeLists edges;
 
     /// The distinct images among the normal map files, each as the first texture that names it.
@@ -65,6 +66,9 @@ public:
     std::vector<Index> map_of_material; ///< Into `baked_maps`, or `no_index`.
 
     Index map_of(Index face) const { return map_of_material[mesh.materials[face]]; }
+
+    /// A face may be named several times.
+    float share_of(std::span<const Index> some_faces) const;
 
     template <class Test>
     std::vector<Index> faces_where(Test&& test) const {

@@ -216,6 +216,16 @@ TangentAudit audit_stored_tangents(const Survey& survey) {
     if (!survey.recipe.tangents.stored)
         return audit;
 
+    constexpr float against_cosine = -0.5F; // A sheared layout turns a sound bitangent by less.
+    const Mesh& mesh = survey.mesh;
+    audit.against_sign = collect<Index>(
+        mesh.bitangents.empty() ? 0 : mesh.corner_count(), survey.task, [&](Index corner, std::vector<Index>& out) {
+            const vec4 tangent = mesh.tangents.value_or(corner, vec4(0));
+            if (dot(unit_or_zero(mesh.bitangents.value_or(corner, vec3(0))),
+                    unit_or_zero(cross(survey.normals[corner], vec3(tangent)) * tangent.w)) < against_cosine)
+                out.push_back(corner);
+        });
+
     audit.wrong_axes = find_wrong_axes(samples);
     audit.invalid = invalid_corners(survey, audit.wrong_axes.has_value());
     for (const Index corner : audit.invalid)

@@ -26,9 +26,10 @@ struct TangentAudit {
     Cause invalid_cause = Cause::unknown; ///< What lies at every invalid corner.
     std::optional<WrongAxes> wrong_axes{};
     std::optional<WrongSigns> wrong_signs{};
-    std::vector<Index> unsplit{}; ///< Mirror edges that none of the above explains.
-    std::vector<Index> faceted{}; ///< Edges inside a smooth chart across which each face keeps its own tangent.
-    bool ignores_uvs = false;     ///< They point away from U, and none of the above explains it.
+    std::vector<Index> unsplit{};      ///< Mirror edges that none of the above explains.
+    std::vector<Index> faceted{};      ///< Edges inside a smooth chart across which each face keeps its own tangent.
+    std::vector<Index> against_sign{}; ///< Corners whose stored bitangent contradicts w.
+    bool ignores_uvs = false;          ///< They point away from U, and none of the above explains it.
 
     bool is_broken() const { return !invalid.empty() || has_other_faults(); }
     bool has_other_faults() const { return wrong_axes || wrong_signs || !unsplit.empty() || !faceted.empty(); }

@@ -4,6 +4,7 @@
 #include "meshproc/diagnose/evidence/channels.hpp"
 #include "meshproc/diagnose/evidence/raster.hpp"
 #include "meshproc/diagnose/evidence/survey.hpp"
+#include "meshproc/recut.hpp"
 
 #include <atomic>
 
@@ -12,20 +13,12 @@ namespace {
 
 constexpr float conflict_cosine = 0.99939F; // 2 degrees: well above the rounding of 8 bits.
 
-/// The basis at a UV of a face of `layout`, which is `shaded`'s own mesh or that mesh with its quads cut another way.
-mat3 basis_at(const ShadedMesh& shaded, const Mesh& layout, Index face, dvec2 uv) {
-    const Mesh& mesh = shaded.mesh;
-    vec3 weights = weights_at(uv_triangle(mesh.uvs, face), uv);
-    if (&mesh != &layout && on_face(mesh.positions, face) != on_face(layout.positions, face)) {
-        const Index other = other_half_of_quad(mesh, face);
-        const vec3 there = weights_at(uv_triangle(mesh.uvs, other), uv);
-        if (std::min({there.x, there.y, there.z}) > std::min({weights.x, weights.y, weights.z})) {
-            face = other;
-            weights = there;
-        }
-    }
-    const ShadedFace corners{on_face(mesh.positions, face), on_face(mesh.uvs, face), on_face(shaded.frames, face)};
-    return shading_basis(corners, weights, shaded.decoding);
+mat3 basis_at(const ShadedMesh& shaded, SurfacePoint place) {
+    const ShadedFace corners{on_face(shaded.mesh.positions, place.face),
+                             shaded.mesh.uvs.has(3 * place.face) ? on_face(shaded.mesh.uvs, place.face)
+                                                                 : std::array<vec2, 3>{},
+                             on_face(shaded.frames, place.face)};
+    return shading_basis(corners, place.weights, shaded.decoding);
 }
 
 /// The unit vector that `basis` turns into the direction of `normal`. Frames are not orthonormal, so a transpose will
@@ -89,8 +82,9 @@ bool have_one_basis(const ShadedMesh& a, const ShadedMesh& b) {
     const auto signs = [](Fault fault) {
         return fault == Fault::ignore_sign || fault == Fault::sign_twice ? fault : Fault::none;
     };
-    return a.mesh.positions.index == b.mesh.positions.index && a.decoding.rule == b.decoding.rule &&
-           signs(a.decoding.fault) == signs(b.decoding.fault) && a.frames == b.frames;
+    return a.mesh.positions.index == b.mesh.positions.index && a.mesh.uvs == b.mesh.uvs &&
+           a.decoding.rule == b.decoding.rule && signs(a.decoding.fault) == signs(b.decoding.fault) &&
+           a.frames == b.frames;
 }
 
 } // namespace
@@ -143,13 +137,18 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
     const Decoding reading = bound != from.normal_maps.end() ? decoding_of(*bound, from.decoding) : from.decoding;
     Conversion result{make_image(source.width, source.height, options.bits)};
     Image& image = result.image;
+    Decoding unused_reading = reading; // Flipping V turns the bitangent too.
+    if (options.flips_v)
+        unused_reading.green = reading.green == Green::up ? Green::down : Green::up;
     const auto keep_vector = [&](ivec2 at) {
         image.set_texel(at.x, at.y,
-                        options.from_object_space ? reencoded({0.5F, 0.5F, 1, 1}, {}, to.decoding)
-                                                  : reencoded(source.texel(at.x, at.y), reading, to.decoding));
+                        options.from_object_space
+                            ? reencoded({0.5F, 0.5F, 1, 1}, {}, to.decoding)
+                            : reencoded(source.texel(at.x, options.flips_v ? source.height - 1 - at.y : at.y),
+                                        unused_reading, to.decoding));
     };
     const std::size_t texels = std::size_t(source.width) * std::size_t(source.height);
-    if (!options.from_object_space && have_one_basis(from, to)) {
+    if (!options.from_object_space && (options.ignores_mesh || have_one_basis(from, to))) {
         for_each_texel(image, task, keep_vector);
         result.covered_texels = texels;
         return result;
@@ -167,12 +166,19 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
         const float strength = from.normal_maps[mesh.materials[face]].binding.strength;
         return strength != 0 ? strength : 1;
     };
+    const PointFinder on_source(mesh, from.mesh);
+    const bool moves_texels = from.mesh.uvs.values != mesh.uvs.values;
     const auto needed = [&](Index face, ivec2 at, dvec2 uv) {
-        const vec4 color = source.texel(at.x, at.y);
+        const SurfacePoint here{face, weights_at(uv_triangle(mesh.uvs, face), uv)}, there = on_source(here);
+        const MapBinding& binding = from.normal_maps[mesh.materials[face]].binding;
+        const vec4 color = moves_texels && from.mesh.uvs.has(3 * there.face)
+                               ? sample(source, interpolate(on_face(from.mesh.uvs, there.face), there.weights),
+                                        binding.wrap_u, binding.wrap_v)
+                               : source.texel(at.x, at.y);
         const vec3 normal = options.from_object_space
                                 ? options.object_axes * decode_texel(color, {})
-                                : basis_at(from, mesh, face, uv) * decode_texel(color, reading, strength_of(face));
-        return solve(basis_at(to, mesh, face, uv), normal);
+                                : basis_at(from, there) * decode_texel(color, reading, strength_of(face));
+        return solve(basis_at(to, here), normal);
     };
     Decoding written = to.decoding;
     written.blue = Blue::read;

@@ -126,14 +126,14 @@ void reopen(Spot& spot, Green green, const std::string& id, const Task& task) {
         if (!is_sign(stored.w))
             frame.sign = 0;
     }
-    spot.vertices = weld(mesh, *analyzer.topology(recipe.diagonal, task), spot.frames, task);
+    spot.vertices = weld(mesh, *analyzer.topology(recipe.mesh_options(), task), spot.frames, task);
 }
 
 } // namespace
 
 Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& /*color_maps*/, const Textures& normal_maps,
                   const Finding& finding, const Task& task) {
-    const Shared<Mesh> mesh = analyzer.mesh(recipe.diagonal);
+    const Shared<Mesh> mesh = analyzer.mesh(recipe.mesh_options());
     std::vector<Index> seeds = finding.faces;
     std::erase_if(seeds, [&](Index face) { return face >= mesh->face_count(); });
     if (seeds.empty())
@@ -164,7 +164,7 @@ Spot extract_spot(Analyzer& analyzer, const Recipe& recipe, const Textures& /*co
         return spot;
     };
 
-    const Shared<Topology> topology = analyzer.topology(recipe.diagonal, task);
+    const Shared<Topology> topology = analyzer.topology(recipe.mesh_options(), task);
     std::vector<Index> tried = grow_faces(*mesh, *topology, {seeds[0]}, 1);
     Spot smallest = cut_out(tried);
     for (int rings = 1; rings <= most_rings && !smallest.shows_finding; rings *= 2) {

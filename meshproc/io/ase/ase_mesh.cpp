@@ -301,6 +301,8 @@ Mesh build_mesh(const Geometry& geometry, const Context& context, std::vector<Fi
     mesh.materials.resize(faces.rows.size());
     std::ranges::transform(faces.rows, mesh.materials.begin(), &FaceRow::material);
     mesh.objects.push_back({geometry.name, 0, mesh.face_count(), transform, read_smoothing(mesh, faces)});
+    if (mesh.objects[0].smoothing == Smoothing::crease && mesh.normals.empty() && mesh.face_count() > 1)
+        report(repairs, "no-smoothing-groups", excerpt(geometry.name));
     return mesh;
 }
 

@@ -154,7 +154,7 @@ Files write_json(const ExportJob& job, const FlatMesh& flat, const fs::path& pat
             "blender-mesh JSON cannot say which faces have which material, so the first serves for all.");
     if (any_object([](const auto& batches) { return span_of(batches).vertex_count > 1 << 16; }))
         notes.sentences.emplace_back("An object has over 65,536 vertices, which the blender-mesh crate cannot index.");
-    notes.sentences.emplace_back("The mesh is already Y up, so do not call the crate's y_up on it.");
+    notes.sentences.emplace_back("The mesh is already Y up, so do not call the blender-mesh library's y_up on it.");
     return files;
 }
 

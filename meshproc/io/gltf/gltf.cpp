@@ -274,7 +274,9 @@ RawModel read_gltf(const std::filesystem::path& path, const LoadOptions& options
 
     raw.model.side_files = file.side_files;
     raw.model.unread = file.unread;
-    raw.model.has_other_normal_maps = file.json.find("ormalTexture\"") != std::string_view::npos;
+    const auto mentions = [&](std::string_view word) { return file.json.find(word) != std::string_view::npos; };
+    raw.model.has_other_normal_maps =
+        mentions("NormalTexture\"") || (mentions("KHR_materials_variants") && mentions("normalTexture\""));
     const auto is_empty = [](const tinygltf::Node& node) {
         return node.mesh < 0 && node.camera < 0 && node.children.empty();
     };

@@ -15,13 +15,6 @@ namespace tbn {
 namespace {
 namespace fs = std::filesystem;
 
-constexpr float noise = 0.1F; // What lossy formats can leave in a channel that was empty.
-
-template <class Test>
-bool holds_for(double share, std::span<const vec4> texels, Test test) {
-    return static_cast<double>(std::ranges::count_if(texels, test)) >= share * static_cast<double>(texels.size());
-}
-
 Image normals_from_heights(const Image& heights, const MapBinding& binding, const Task& task) {
     constexpr float depth = 0.01F; // From black to white, as a share of the image's side.
     const auto height_at = [&](int x, int y) {
@@ -99,7 +92,8 @@ int side_that_fits(std::span<const SharedImage> images, std::size_t bytes) {
     }
 }
 
-LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task& task, const ImageBudget& budget) {
+LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task& task, const ImageBudget& budget,
+                         Packing packing) {
     std::vector<SharedImage> images;
     std::vector<Index> image_of(model.materials.size(), no_index);
     std::map<std::pair<std::pair<const void*, std::string>, bool>, Index> numbers;
@@ -107,7 +101,7 @@ LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task
         if (const MapBinding* map = model.materials[i].map(slot)) {
             image_of[i] = numbers.try_emplace({map->source.key(), map->may_be_height}, count_of(images)).first->second;
             if (image_of[i] == images.size())
-                images.push_back({.texture = {.binding = *map}});
+                images.emplace_back(SharedImage{.texture = {.binding = *map}}).texture.binding.packing = packing;
         }
 
     for_each_image(count_of(images), task, [&](Index i) {
@@ -172,19 +166,17 @@ int normal_map_score(const std::string& stem) {
 Texture load_normal_map(const MapBinding& binding, const Task& task) {
     Texture texture{.binding = binding};
     Image image = load_image(binding.source);
-    const std::vector<vec4> texels = sample_texels(image);
-    const auto has_slopes_in = [&](int x) {
-        return !texels.empty() && holds_for(0.7, texels, [x](vec4 t) { return length(vec2(t[x], t.g) - 0.5F) < 0.4F; });
-    };
-    texture.blue_rebuilt = has_slopes_in(0) && holds_for(0.99, texels, [](vec4 t) { return t.b <= noise; });
-    const bool x_in_alpha = texture.x_in_alpha =
-        has_slopes_in(3) && holds_for(1, texels, [](vec4 t) { return t.r > 0.98F; });
-    for (int y = 0; x_in_alpha && y < image.height; ++y)
-        for (int x = 0; x < image.width; ++x)
-            image.set_texel(x, y, {image.texel(x, y).a, image.texel(x, y).g, 0, 1});
-    if (texture.blue_rebuilt || x_in_alpha)
+    const StoredChannels channels = channels_of(image);
+    texture.blue_rebuilt = channels == StoredChannels::red_green;
+    texture.x_in_alpha = channels == StoredChannels::alpha_green;
+    texture.is_unpacked =
+        binding.packing == Packing::alpha || (texture.x_in_alpha && binding.packing == Packing::automatic);
+    if (texture.is_unpacked || binding.packing == Packing::premultiplied)
+        image = with_texels(image, texture.is_unpacked ? unpacked_from_alpha : unpremultiplied);
+    else if (texture.blue_rebuilt)
         rebuild_blue(image);
-    if (const MapKind kind = binding.may_be_height ? kind_of(image) : MapKind::tangent_space; !holds_normals(kind)) {
+    if (const MapKind kind = binding.may_be_height && !texture.x_in_alpha ? kind_of(image) : MapKind::tangent_space;
+        !holds_normals(kind)) {
         texture.from_grey = kind == MapKind::grey;
         image = normals_from_heights(image, binding, task);
         texture.origin = Texture::Origin::height_file;
@@ -197,12 +189,12 @@ Texture load_color_map(const MapBinding& binding, const Task&) {
     return {std::make_shared<const Image>(load_image(binding.source)), binding};
 }
 
-LoadedTextures load_normal_maps(const Model& model, const Task& task, const ImageBudget& budget) {
-    return load_maps(model, Slot::normal, load_normal_map, task, budget);
+LoadedTextures load_normal_maps(const Model& model, const Task& task, const ImageBudget& budget, Packing packing) {
+    return load_maps(model, Slot::normal, load_normal_map, task, budget, packing);
 }
 
 LoadedTextures load_color_maps(const Model& model, const Task& task, const ImageBudget& budget) {
-    return load_maps(model, Slot::color, load_color_map, task, budget);
+    return load_maps(model, Slot::color, load_color_map, task, budget, Packing::rgb);
 }
 
 std::vector<fs::path> suggest_normal_maps(const Model& model) {

@@ -2,7 +2,9 @@
 
 #include "meshproc/io/find_file.hpp"
 #include "meshproc/io/formats.hpp"
+#include "meshproc/io/image_formats.hpp"
 #include "meshproc/io/read/raw_model.hpp"
+#include "meshproc/io/read/stand_in.hpp"
 #include "meshproc/text.hpp"
 
 namespace tbn {
@@ -39,10 +41,12 @@ Model load_model(const fs::path& path, const LoadOptions& given, const Task& tas
         LoadOptions options = given;
         if (!options.finder)
             options.finder = std::make_shared<FileFinder>();
-        const ModelFormat& format = format_of_file(path);
-        RawModel raw = format.read(path, options, task);
-        raw.model.format = format.name;
-        raw.model.traits = format.traits;
+        const ModelFormat* format = has_image_extension(path) ? nullptr : &format_of_file(path);
+        RawModel raw = format != nullptr ? format->read(path, options, task) : read_map_alone(path);
+        if (format != nullptr) {
+            raw.model.format = format->name;
+            raw.model.traits = format->traits;
+        }
         raw.model.read_at = start;
         if (options.up != UpAxis::automatic)
             raw.z_up = options.up == UpAxis::z;

@@ -137,6 +137,10 @@ void bake_uv_mappings(RawModel& raw) {
         Attribute<vec2> mapped = mapped_uvs(mesh, main_mappings);
         if (!mesh.tangents.empty())
             turn_tangents(raw, mapped);
+        if (std::ranges::any_of(main_mappings, [](const auto& mapping) { return mapping->set != 0; })) {
+            mesh.extra_uvs.push_back(std::move(mesh.uvs));
+            mesh.file_set_0 = count_of(mesh.extra_uvs);
+        }
         mesh.uvs = std::move(mapped);
     }
 }
