@@ -175,10 +175,13 @@ void check_surface(const Evidence& evidence, const MapEvidence& map, Findings& f
     if (const std::optional<SurfaceFit>& fit = map.surface.baked_for) {
         if (map.surface.flattened && fit->surface.cure == map.surface.flattened->surface.cure)
             return; // That is "pillowed-faces".
-        const std::string figures =
-            fmt::format("With those, its seams are {:.1f} degrees open instead of {:.1f}, and its faces shade {:.1f} "
-                        "degrees off their own direction instead of {:.1f}.",
-                        fit->seam_error, now.seam_error, fit->face_tilt, now.face_tilt);
+        std::string figures =
+            fmt::format("With those, its faces shade {:.1f} degrees off their own direction instead of {:.1f}",
+                        fit->face_tilt, now.face_tilt);
+        figures += fit->seam_error < now.seam_error - 1
+                       ? fmt::format(", and its seams are {:.1f} degrees open instead of {:.1f}.", fit->seam_error,
+                                     now.seam_error)
+                       : ".";
         Finding finding = make_finding(fit->surface.cure.diagonal ? "diagonal-mismatch" : "normals-mismatch",
                                        {subject(map), fit->surface.description, figures});
         findings.push_back(

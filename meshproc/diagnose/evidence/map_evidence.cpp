@@ -19,33 +19,31 @@ std::vector<Index> border_edges(const Survey& survey, const MapUse& use, const A
 }
 
 LayoutVerdict judge_layout(const Survey& survey, const MapUse& use, const Image& image) {
-    constexpr float clear_match = 8;     // Of 131 maps on a wrong layout, one reached this.
-    constexpr float least_odds = 3;      // Of the other layout's match to this one's.
-    constexpr float most_covered = 0.9F; // A layout that fills the image has no outlines.
-    constexpr float far_better = 0.4F;   // Times the present error of shading, for two layouts that are much alike.
+    constexpr float clear_match = 8; // Of 131 maps on a wrong layout, one reached this.
+    constexpr float least_odds = 3;  // Of the other layout's match to this one's.
+
+    constexpr float far_better = 0.4F; // Times the present error of shading, for two layouts that are much alike.
     LayoutVerdict verdict;
-    const LayoutOutlines layout = outlines_of(survey.mesh.uvs, use.faces, use.chart_edges, survey.task);
-    if (layout.covered_share > most_covered && survey.model.stored_uv_sets == 1)
+    const std::optional<Outlines> layout = outlines_of(survey.mesh.uvs, use.faces, use.chart_edges, survey.task);
+    if (!layout && survey.model.stored_uv_sets == 1)
         return verdict;
     const Outlines outlines = outlines_of(image, survey.task);
-    verdict.match = outline_match(outlines, layout.outlines, false);
-    const float flipped = outline_match(outlines, layout.outlines, true);
-    verdict.is_upside_down =
-        layout.covered_share <= most_covered && flipped >= std::max(clear_match, least_odds * verdict.match);
+    verdict.match = layout ? outline_match(outlines, *layout, false) : 0;
+    const float flipped = layout ? outline_match(outlines, *layout, true) : 0;
+    verdict.is_upside_down = flipped >= std::max(clear_match, least_odds * verdict.match);
     verdict.other_match = verdict.is_upside_down ? flipped : 0;
     verdict.is_confirmed = verdict.match >= std::max(clear_match, flipped);
     for (int set = 0; Index(set) < survey.model.stored_uv_sets; ++set) {
         const Attribute<vec2>& uvs = survey.mesh.stored_uv_set(Index(set));
         if (&uvs == &survey.mesh.uvs || uvs.empty())
             continue;
-        const LayoutOutlines other = outlines_of(uvs, use.faces, border_edges(survey, use, uvs), survey.task);
-        const float match = outline_match(outlines, other.outlines, false);
+        const std::optional<Outlines> other = outlines_of(uvs, use.faces, border_edges(survey, use, uvs), survey.task);
+        const float match = other ? outline_match(outlines, *other, false) : 0;
         const auto error_on = [&](std::optional<int> it) {
             return std::min(fit_uv_set(survey, use, readings[0], it).off_face,
                             fit_uv_set(survey, use, readings[1], it).off_face);
         };
-        if (other.covered_share <= most_covered &&
-            match > std::max({clear_match, verdict.match, verdict.other_match}) &&
+        if (match > std::max({clear_match, verdict.match, verdict.other_match}) &&
             (match >= least_odds * verdict.match || error_on(set) < far_better * error_on({})))
             verdict = {verdict.match, match, false, set};
     }

@@ -98,9 +98,13 @@ Outlines outlines_of(const Image& image, const Task& task) {
     return whitened(std::move(fields), task);
 }
 
-LayoutOutlines outlines_of(const Attribute<vec2>& uvs, std::span<const Index> faces,
-                           std::span<const Index> border_edges, const Task& task) {
+std::optional<Outlines> outlines_of(const Attribute<vec2>& uvs, std::span<const Index> faces,
+                                    std::span<const Index> border_edges, const Task& task) {
     constexpr float steps_per_cell = 2, longest = 2 * side; // In cells. A longer edge belongs to a tiling map.
+    constexpr double most_covered = 0.9;                    // Of the image.
+    const Grid<std::uint8_t> covered = coverage_of(uvs, faces, ivec2(2 * side));
+    if (double(std::ranges::count(covered.values, 1)) > most_covered * double(covered.values.size()))
+        return {};
     Outlines fields{Field(ivec2(side)), Field(ivec2(side)), Field(ivec2(side))};
     for (const Index corner : border_edges) {
         const vec2 from = uvs[corner], along = uvs[next_corner(corner)] - from;
@@ -116,8 +120,7 @@ LayoutOutlines outlines_of(const Attribute<vec2>& uvs, std::span<const Index> fa
             fields[2].at(cell.x, cell.y) -= direction * direction * (cells / float(steps));
         }
     }
-    const Grid<std::uint8_t> covered = coverage_of(uvs, faces, ivec2(2 * side));
-    float share = 0;
+
     for (int y = 0; y < side; ++y)
         for (int x = 0; x < side; ++x) {
             const float border = fields[0].at(x, y).real();
@@ -126,9 +129,8 @@ LayoutOutlines outlines_of(const Attribute<vec2>& uvs, std::span<const Index> fa
             fields[1].at(x, y) = float(covered.at(2 * x, 2 * y) + covered.at(2 * x + 1, 2 * y) +
                                        covered.at(2 * x, 2 * y + 1) + covered.at(2 * x + 1, 2 * y + 1)) /
                                  4;
-            share += fields[1].at(x, y).real() / (side * side);
         }
-    return {whitened(std::move(fields), task), share};
+    return whitened(std::move(fields), task);
 }
 
 // By Parseval's theorem, the spectrum of the correlation gives its value at no shift and its spread over all shifts.

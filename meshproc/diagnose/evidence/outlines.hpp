@@ -13,14 +13,9 @@ using Outlines = std::array<Grid<std::complex<float>>, 3>;
 
 Outlines outlines_of(const Image& image, const Task& task);
 
-struct LayoutOutlines {
-    Outlines outlines;
-    float covered_share = 0;
-};
-
-/// `border_edges` are the corners whose edge ends an island in `uvs`.
-LayoutOutlines outlines_of(const Attribute<vec2>& uvs, std::span<const Index> faces,
-                           std::span<const Index> border_edges, const Task& task);
+/// `border_edges` are the corners whose edge ends an island in `uvs`. A layout that fills the image has no outlines.
+std::optional<Outlines> outlines_of(const Attribute<vec2>& uvs, std::span<const Index> faces,
+                                    std::span<const Index> border_edges, const Task& task);
 
 /// How much better the two match as they lie than when one is shifted, in standard deviations of all shifts.
 float outline_match(const Outlines& image, const Outlines& layout, bool upside_down);

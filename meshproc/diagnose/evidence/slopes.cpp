@@ -98,9 +98,10 @@ void vote(const Tile& tile, std::size_t left, std::size_t top, std::size_t level
 } // namespace
 
 Grid<std::uint8_t> coverage_of(const Attribute<vec2>& uvs, std::span<const Index> faces, ivec2 size) {
-    constexpr double most_layers = 16; // Of the whole image. More is tiling or stacking, and would only cost time.
+    constexpr double most_layers = 16;    // Of the whole image. More is tiling or stacking, and would only cost time.
+    constexpr double texels_per_row = 16; // What starting a row costs, in texels filled.
     Grid<std::uint8_t> covered(size);
-    double texels_left = most_layers * size.x * size.y + 4.0 * double(faces.size());
+    double texels_left = most_layers * size.x * size.y + 4 * texels_per_row * double(faces.size());
     for (const Index face : faces) {
         if (!uvs.has(3 * face))
             continue;
@@ -109,14 +110,14 @@ Grid<std::uint8_t> coverage_of(const Attribute<vec2>& uvs, std::span<const Index
         for (dvec2& corner : triangle)
             corner = (corner - tile) * dvec2(size);
         const dvec2 rows = glm::ceil(y_range(triangle) - 0.5);
-        if ((texels_left -= rows.y - rows.x) < 0)
+        if ((texels_left -= texels_per_row * (rows.y - rows.x)) < 0)
             return Grid<std::uint8_t>(size, 1);
         for (int row = int(rows.x); row < int(rows.y); ++row) {
             const dvec2 span = glm::ceil(span_at(triangle, row + 0.5) - 0.5);
             if (!(span.x < span.y))
                 continue;
             const int count = int(std::min<double>(span.y - span.x, size.x)),
-                      first = int(std::fmod(std::max(span.x, 0.0), size.x));
+                      first = int(std::clamp(span.x, 0.0, 1e9)) % size.x;
             std::uint8_t* line = &covered.at(0, size.y - 1 - row % size.y);
             std::fill_n(line + first, std::min(count, size.x - first), 1);
             std::fill_n(line, std::max(count + first - size.x, 0), 1);
