@@ -56,7 +56,8 @@ Difference measure_difference(const ShadedMesh& a, const ShadedMesh& b, std::spa
                 const Placement& placement = placements[object_of_face(mesh, faces[i])];
                 const Placement nearby = relative_to(placement, placement.matrix[3]);
                 const SurfacePoint point{faces[i], spread_weights(i)};
-                angles[i] = degrees_between(normal_at(a, map_a, point, nearby), normal_at(b, map_b, on_b(point), nearby));
+                angles[i] =
+                    degrees_between(normal_at(a, map_a, point, nearby), normal_at(b, map_b, on_b(point), nearby));
             });
         }
     }
