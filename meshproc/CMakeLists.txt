@@ -3,7 +3,7 @@ find_package(FastFloat REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE io_sources io/*.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp)
 list(REMOVE_ITEM core_sources ${io_sources})
 add_library(meshproc_core STATIC ${core_sources})
 target_include_directories(meshproc_core PUBLIC

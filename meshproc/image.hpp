@@ -23,6 +23,12 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
+/// Linear RGBA with no upper bound, top row first.
+struct FloatImage {
+    ivec2 size{0};
+    Array<vec4> texels;
+};
+
 struct ImageHeader {
     ivec2 size{};
     int bits = 8;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meshproc/choices.hpp"
+#include "meshproc/flags.hpp"
 #include "meshproc/image.hpp"
 #include "meshproc/text.hpp"
 
@@ -59,6 +60,14 @@ enum class Slot : std::uint8_t {
     decal,
 };
 
+/// What an image can be bound as. `orm` holds occlusion, roughness and metal in red, green and blue.
+enum class BindSlot : std::uint8_t { color, normal, orm, roughness, metal, opacity };
+TBN_NAMES(BindSlot, "color", "normal", "orm", "roughness", "metal", "opacity")
+
+/// The file for a slot of a material, which is given by its name. "*" stands for all materials, and "none" clears a
+/// slot.
+using Bindings = std::map<std::pair<std::string, BindSlot>, std::string>;
+
 /// Where a map of one number keeps it. `any` is the grey, or for opacity the alpha of an image that has one.
 enum class Channel : std::uint8_t { red, green, blue, alpha, any };
 
@@ -97,6 +106,11 @@ struct Material {
     std::optional<float> alpha_cutoff{};   ///< If set, the surface is solid from this opacity on, and absent below it.
     std::vector<std::string> mtl_values{}; ///< Statements that only MTL has a place for, such as "Ks 0.5 0.5 0.5".
 
+    Flags<Slot> rebound{}; ///< Where the user's bindings have changed what the file says.
+    std::string tile_of{}; ///< If it was made for one UDIM tile: the name of the file's material.
+
+    /// What a binding calls it.
+    const std::string& own_name() const { return tile_of.empty() ? name : tile_of; }
     /// Null if it has none.
     const MapBinding* map(Slot slot) const {
         if (slot == Slot::color || slot == Slot::normal) {
@@ -105,6 +119,11 @@ struct Material {
         }
         const auto found = other_maps.find(slot);
         return found == other_maps.end() ? nullptr : &found->second;
+    }
+    void unbind(Slot slot) {
+        if (slot == Slot::color || slot == Slot::normal)
+            (slot == Slot::color ? color_map : normal_map).reset();
+        other_maps.erase(slot);
     }
     void bind(Slot slot, MapBinding binding) {
         if (slot == Slot::color || slot == Slot::normal)

@@ -28,6 +28,7 @@ enum class Smoothing : std::uint8_t {
     masks,           ///< ASE: smooth where bit masks overlap; 0 is flat.
     groups,          ///< OBJ: smooth where numbers are equal; 0 is flat.
     crease_by_value, ///< glTF, which has to repeat positions: as `crease` between equal positions; 0 is flat.
+    edges,           ///< FBX from Maya: bit k is set if the edge of the face's corner k is hard.
 };
 
 /// A run of faces that is processed alone and placed as a whole. An instance is an object with its own copy of the
@@ -88,6 +89,8 @@ struct Mesh {
     Attribute<vec3> bitangents; ///< As stored, where the file has its own.
     Attribute<vec4> colors;     ///< RGBA, 0 to 1, as stored.
     Skin skin;
+    Array<Index> file_numbers; ///< What the file calls each position. Empty if that is its index here.
+    bool v_flipped = false;    ///< V is 1 minus the file's. That is not set for a format whose V always runs down.
 
     Array<Index> materials;
     Array<std::uint32_t> smoothing;
@@ -100,6 +103,7 @@ struct Mesh {
         set = set == 0 ? other_maps_set : set;
         return set == 0 ? uvs : extra_uvs[set - 1];
     }
+    Index file_number(Index position) const { return file_numbers.empty() ? position : file_numbers[position]; }
     /// By the file's own numbering.
     const Attribute<vec2>& stored_uv_set(Index set) const { return uv_set(set == 0 ? file_set_0 : set); }
     bool operator==(const Mesh&) const = default;

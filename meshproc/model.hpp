@@ -28,6 +28,10 @@ struct Bone {
 /// A glTF's own document, which an export edits.
 struct GltfSource;
 
+/// What a column of a vertex dump is.
+enum class Role : std::uint8_t { position, normal, tangent, bitangent, uv, color };
+TBN_NAMES(Role, "position", "normal", "tangent", "bitangent", "uv", "color")
+
 /// What a model's format says about all of its files.
 struct FormatTraits {
     bool states_sides = false;      ///< It can say that a material is two-sided.
@@ -35,6 +39,7 @@ struct FormatTraits {
     bool has_linear_colors = false; ///< Vertex colours are linear, and not sRGB.
     bool is_green_up = false;       ///< Its normal maps are green up, and every importer knows that.
     bool holds_tangents = false;    ///< Exporters can store them, and some engines rely on that.
+    bool leaves_v_open = false;     ///< It does not say which way V runs, so the reader has guessed.
     bool parses_when_cut = false;   ///< A file that was cut short gives no error.
 };
 
@@ -55,7 +60,11 @@ struct Model {
     std::vector<ImageSource> images;               ///< Every one that the file names, used or not.
     std::set<std::string> unread;                  ///< What the file holds and this does not, such as "animation".
     std::shared_ptr<const GltfSource> gltf;        ///< Null for other formats.
-    Index stored_uv_sets = 1; ///< The mesh's further ones were made from these, for maps with a transform.
+    Index stored_uv_sets = 1;              ///< The mesh's further ones were made from these, for maps with a transform.
+    std::vector<std::string> column_names; ///< Of a vertex dump.
+    std::map<Role, std::string> columns;   ///< What was taken for what.
+    Bindings matched_textures;             ///< From `LoadOptions::textures`.
+    bool has_udim_tiles = false;           ///< A material of its file has become one for each tile.
     bool is_stand_in = false; ///< It only carries a map that was opened alone, so its shape says nothing of the map.
     bool has_other_normal_maps = false; ///< In a clear coat or a variant of a material, which are not drawn.
 };

@@ -11,12 +11,13 @@ namespace tbn {
 
 /// How the loaded mesh is changed before anything is computed.
 struct MeshOptions {
-    MeshOptions(Diagonal its_diagonal = Diagonal::first, bool flips_v = false, std::optional<int> its_uv_set = {})
+    MeshOptions(Diagonal its_diagonal = Diagonal::first, std::optional<bool> flips_v = {},
+                std::optional<int> its_uv_set = {})
         : diagonal(its_diagonal), flip_v(flips_v), uv_set(its_uv_set) {}
 
     Diagonal diagonal;
-    bool flip_v;
-    std::optional<int> uv_set; ///< The file's set that normal maps use, in place of the one that they name.
+    std::optional<bool> flip_v; ///< From what the file stores. Empty for what the reader chose.
+    std::optional<int> uv_set;  ///< The file's set that normal maps use, in place of the one that they name.
 
     bool operator==(const MeshOptions&) const = default;
 };
@@ -41,7 +42,7 @@ struct Pipeline {
     Fault fault = Fault::none;
     Blue blue = Blue::read;
     bool split_materials = false;
-    bool flip_v = false;
+    std::optional<bool> flip_v{};
     std::optional<int> uv_set{};
     Packing packing = Packing::automatic; ///< The caller applies this and `strength` when it loads the maps.
     std::optional<float> strength{};      ///< In place of each material's own.
@@ -91,7 +92,7 @@ struct Recipe {
     Decoding decoding{};
     bool sets_stored_aside = false; ///< The engine makes its own tangents, whatever the file stores.
 
-    bool flip_v = false;
+    std::optional<bool> flip_v{};
     std::optional<int> uv_set{};
     Packing packing = Packing::automatic; ///< As `packing_of` gives it.
 

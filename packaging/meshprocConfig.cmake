@@ -1,6 +1,6 @@
 # Defines meshproc::meshproc, and its halves meshproc::core and meshproc::io. They are static, so this finds what they link.
 include(CMakeFindDependencyMacro)
-foreach(package embree FastFloat fmt glm nlohmann_json PkgConfig simdjson TBB TinyGLTF)
+foreach(package embree FastFloat fmt glm meshoptimizer nlohmann_json PkgConfig simdjson TBB tinyexr TinyGLTF)
   find_dependency(${package})
 endforeach()
 find_dependency(ICU COMPONENTS uc)
@@ -8,4 +8,5 @@ find_dependency(ZLIB)
 foreach(module spng stb tinyobjloader)
   pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()
+pkg_check_modules(codecs REQUIRED QUIET IMPORTED_TARGET draco libdeflate libtiff-4 libwebp)
 include(${CMAKE_CURRENT_LIST_DIR}/meshprocTargets.cmake)

@@ -25,6 +25,10 @@ double stretch_of(const Pane& pane, Index face) {
 }
 
 Legend::Entry smoothing_entry(Smoothing kind, std::uint32_t value, bool with_label) {
+    if (kind == Smoothing::edges)
+        return {rgb(value == 0 ? 0xB8BEC8 : 0x56B4E9), !with_label  ? ""
+                                                       : value == 0 ? "soft edges"
+                                                                    : "beside a hard edge"};
     if (kind == Smoothing::crease || (kind == Smoothing::crease_by_value && value != 0))
         return {rgb(0xB8BEC8), with_label ? "no groups in the file" : ""};
     if (value == 0)
@@ -46,7 +50,10 @@ Legend smoothing_legend(const Mesh& mesh) {
     each_face(mesh, 0, mesh.face_count(), [&](Index face, Index object) {
         const Smoothing kind = mesh.objects[object].smoothing;
         if (used.size() <= most_entries)
-            used.insert({kind == Smoothing::crease ? 0 : mesh.smoothing[face], kind});
+            used.insert({kind == Smoothing::crease  ? 0
+                         : kind == Smoothing::edges ? std::min(mesh.smoothing[face], 1U)
+                                                    : mesh.smoothing[face],
+                         kind});
     });
     Legend legend{.title = "Smoothing groups", .note = used.size() > most_entries ? "and more" : ""};
     for (const auto& [value, kind] : used)

@@ -3,11 +3,11 @@
 # Usage: scripts/fuzz.sh [SECONDS [NAME...]]
 # Each NAME is a tests/fuzz/NAME_fuzz.cpp with seeds in tests/fuzz/seeds/NAME. The default is all, 600 seconds each.
 # What a run learns, and any input that fails, stays in build/fuzz/work/NAME.
-set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
+source "$(dirname "$0")/common.sh"
 build=$root/build/fuzz
 seconds=${1:-600}
 names=("${@:2}")
+need clang libclang-rt-dev
 if ((${#names[@]} == 0)); then
     for source in "$root"/tests/fuzz/*_fuzz.cpp; do names+=("$(basename "$source" _fuzz.cpp)"); done
 fi
@@ -26,7 +26,7 @@ for name in "${names[@]}"; do
     done
     echo "Fuzzing $name for $seconds seconds"
     # An image within the limits can take 2 GiB.
-    (cd "$work/run" && "$build/${name}_fuzz" -max_total_time="$seconds" -max_len=8192 -timeout=60 -rss_limit_mb=4096 \
+    (cd "$work/run" && "$build/${name}_fuzz" -max_total_time="$seconds" -max_len=16384 -timeout=60 -rss_limit_mb=4096 \
         -artifact_prefix="$work/" "$work/corpus" "${seeds[@]}" >"$work/log" 2>&1) || { tail -n 60 "$work/log"; exit 1; }
     tail -n 2 "$work/log"
 done

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 
+#include "app/document/converted_maps.hpp"
 #include "app/picture/picture.hpp"
 #include "app/platform/headless.hpp"
 #include "app/progress.hpp"
@@ -32,6 +33,9 @@ std::vector<fs::path> picture_paths(const Request& request) {
 std::unique_ptr<Document> open_checked(const Request& request, Start& start, Purpose purpose, const Task& task) {
     std::unique_ptr<Document> document = open_document(start, purpose, task);
     check_names(start.settings, document->model());
+    for (const Finding& finding : document->model().repairs)
+        if (finding.id == "textures-unmatched" && request.command != Command::export_mesh)
+            start.remarks.push_back(finding.message);
     check_timings_writable(request, protected_files(document->model(), start.settings));
     return document;
 }
@@ -104,14 +108,15 @@ int run_shot(const Request& request, const Console& console) {
 int run_writer(const Request& request, const Console& console) {
     Start start = start_of(request);
     const Destination to = request.destination();
-    check_writable(to.path, {to.replace, {start.model}});
+    if (request.command != Command::convert || !to.is_folder())
+        check_writable(to.path, {to.replace, {start.model}});
     ProgressLine line(console.shows_progress ? &console.err : nullptr);
     const Task task = line.progress.task();
     const std::unique_ptr<Document> document = open_checked(request, start, Purpose::write, task);
     const std::vector<fs::path> files = shareable_input_files(document->model(), start.settings);
     remark_on_changes(start, start.reopened ? describe_inputs(files) : std::vector<Input>(), console);
     const Remarks remarks = request.command == Command::convert
-                                ? write_converted_map(*document, start.settings, to, task)
+                                ? write_converted_maps(*document, start.settings, to, task).remarks
                             : request.spot.empty() ? write_mesh(*document, start.settings, to, task)
                                                    : write_spot(*document, start.settings, request.spot, to, task);
     for (const std::string& sentence : remarks)

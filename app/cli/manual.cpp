@@ -26,8 +26,8 @@ std::string entry(std::string_view flags, std::string_view syntax, std::string_v
 
 std::span<const CommandInfo> commands() {
     using enum Group;
-    static const Flags<Group> drawn =
-        set_of({pipeline, pipeline_b, input, shading, overlays, compare, camera, objects, thickness, screenshot});
+    static const Flags<Group> drawn = set_of(
+        {pipeline, pipeline_b, input, materials, shading, overlays, compare, camera, objects, thickness, screenshot});
     static const std::array<CommandInfo, 5> all{{
         {Command::window, "", "tbnscope [MODEL]",
          "Opens the window. Without a model it offers the samples and recent files.", drawn, run_window},
@@ -35,13 +35,14 @@ std::span<const CommandInfo> commands() {
          "Draws the same picture with no display, with a caption and the view embedded.", drawn, run_shot},
         {Command::check, "check", "tbnscope check MODEL...",
          "Reports counts and findings for models, or for all the models in a folder.",
-         set_of({pipeline, pipeline_b, input, objects, thickness}), run_check},
+         set_of({pipeline, pipeline_b, input, materials, objects, thickness}), run_check},
         {Command::export_mesh, "export", "tbnscope export MODEL -o OUT.glb",
          "Writes the processed mesh as .glb, .obj or blender-mesh .json.",
-         set_of({pipeline, input, objects, thickness, export_mesh}), run_writer},
+         set_of({pipeline, input, materials, objects, thickness, export_mesh}), run_writer},
         {Command::convert, "convert", "tbnscope convert MODEL -o OUT.png",
-         "Re-encodes the normal map from pipeline A to pipeline B, which starts as a copy of A.",
-         set_of({pipeline, pipeline_b, input, convert}), run_writer},
+         "Repairs the normal map, or re-encodes it for pipeline B if that is set. With -o FOLDER/ it does so for all "
+         "of the model's maps.",
+         set_of({pipeline, pipeline_b, input, materials, convert}), run_writer},
     }};
     return all;
 }

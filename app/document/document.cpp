@@ -116,7 +116,19 @@ void Document::read_images(const Settings& settings, const Task& task, const std
 }
 
 Recipe Document::recipe(const Pipeline& pipeline, const Task& task) {
-    return resolve(pipeline, model(), *bound_normal_maps(pipeline, task));
+    const Shared<Textures> maps = bound_normal_maps(pipeline, task);
+    Recipe recipe = resolve(pipeline, model(), *maps);
+    if (!model().traits.leaves_v_open || pipeline.flip_v || !maps->front().binding.source.found())
+        return recipe;
+    const auto test = [&] {
+        const Pipeline plain{.normal_map = pipeline.normal_map};
+        const Diagnosis found =
+            diagnose(analyzer, resolve(plain, model(), *maps), normal_maps(plain, task)->textures, {}, task);
+        return std::ranges::count(found.findings, "map-upside-down", &Finding::id) > 0;
+    };
+    if (*is_upside_down_.get(pipeline.normal_map, test))
+        recipe.flip_v = !model().mesh.v_flipped;
+    return recipe;
 }
 
 std::vector<Placement> Document::placements(const Settings& settings) const {
@@ -161,8 +173,8 @@ Shared<Diagnosis> Document::diagnosis(const Settings& settings, const Task& task
 Document::Shaded Document::shaded(const Pipeline& pipeline, const Task& task) {
     const Recipe resolved = recipe(pipeline, task);
     task.begin("Computing frames");
-    return {analyzer.mesh(resolved.mesh_options()), analyzer.frames(resolved, task),
-            normal_maps(pipeline, task), resolved.decoding};
+    return {analyzer.mesh(resolved.mesh_options()), analyzer.frames(resolved, task), normal_maps(pipeline, task),
+            resolved.decoding};
 }
 
 Difference Document::difference(const Settings& settings, const Task& task) {

@@ -36,6 +36,7 @@ public:
     /// use `analyzer`, and nothing else of this.
     void read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile);
 
+    /// A normal map that lies upside down on a vertex dump overrules the reader's guess at V.
     Recipe recipe(const Pipeline& pipeline, const Task& task);
     std::vector<Placement> placements(const Settings& settings) const;
     Shared<Arrangement> arrangement(const Settings& settings);
@@ -65,6 +66,7 @@ private:
     Memo<std::pair<std::string, Packing>, LoadedTextures> normal_maps_{2};
     Memo<std::tuple<std::string, Packing, float>, LoadedTextures> strengthened_maps_{1};
     Memo<std::string, LoadedTextures> color_maps_{1};
+    Memo<std::string, bool> is_upside_down_{2};
     Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Arrangement> arrangements_;
     Memo<std::pair<Pipeline, std::string>, Diagnosis> diagnoses_{4};
     Memo<std::tuple<Pipeline, Pipeline, std::map<std::string, Move>>, Difference> differences_{4};

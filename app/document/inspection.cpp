@@ -49,6 +49,8 @@ std::string uv_text(const Mesh& mesh, Index corner) {
 std::string group_text(const Mesh& mesh, Index face) {
     const Smoothing kind = mesh.objects[object_of_face(mesh, face)].smoothing;
     const std::uint32_t value = mesh.smoothing[face];
+    if (kind == Smoothing::edges)
+        return "hard and soft edges";
     if (kind == Smoothing::crease || (kind == Smoothing::crease_by_value && value != 0))
         return "none in the file";
     if (value == 0 || kind == Smoothing::groups)
@@ -87,6 +89,8 @@ struct Star {
         const NormalOptions& options = variant.recipe.normals;
         if (options.source != NormalSource::computed && mesh.normals.has(a) && mesh.normals.has(b))
             return apart + " in the file";
+        if (mesh.objects[object_of_face(mesh, face_of(a))].smoothing == Smoothing::edges)
+            return apart + ", across an edge that the file marks as hard";
         if (const std::string left = group_text(mesh, face_of(a)), right = group_text(mesh, face_of(b));
             left != right || left == "flat")
             return fmt::format("{}, groups {} and {}", apart, left, right);
@@ -215,6 +219,10 @@ Section vertex_section(const Scene& scene, Index corner, Index point) {
     const Pane& pane = scene.a.pane;
     Section section = heading(scene, fmt::format("Vertex {}.{}", face_of(corner), corner % 3), face_of(corner));
     section.rows.push_back({"Position", position_text(pane, corner)});
+    std::vector<std::string> numbers_in_file;
+    for (const Index at : pane.topology->star(point))
+        add_distinct(numbers_in_file, fmt::to_string(pane.mesh->file_number(pane.mesh->positions.index[at])));
+    section.rows.push_back({"In file", "vertex " + listed(numbers_in_file, ", ")});
     if (pane.mesh->colors.has(corner))
         section.rows.push_back({"Colour", numbers(pane.mesh->colors[corner], "{:.3g}")});
     if (pane.thickness) {
@@ -309,9 +317,12 @@ Inspection inspect(const Scene& scene, const Selection& selection) {
         if (selection.kind == Selection::Kind::edge)
             out.sections.push_back(edge_section(variant, tag, point(corner), point(next_corner(corner))));
         for (Index k = 0; k < 3 && selection.kind == Selection::Kind::face; ++k) {
-            Section& section = out.sections.emplace_back(Section{fmt::format("{}Corner {}", tag, k),
-                                                                 {{"Position", position_text(variant.pane, corner + k)},
-                                                                  {"UV", uv_text(*variant.pane.mesh, corner + k)}}});
+            Section& section = out.sections.emplace_back(
+                Section{fmt::format("{}Corner {}", tag, k),
+                        {{"Position", position_text(variant.pane, corner + k)},
+                         {"UV", uv_text(*variant.pane.mesh, corner + k)},
+                         {"In file", fmt::format("vertex {}", variant.pane.mesh->file_number(
+                                                                  variant.pane.mesh->positions.index[corner + k]))}}});
             add_frame_rows(section, variant.pane, corner + k);
         }
     };

@@ -15,6 +15,8 @@ struct Destination {
     std::filesystem::path view_file{}; ///< The one that the settings came from, which is an input too.
     std::filesystem::path timings_file{};
 
+    /// It is one, or its name ends with a slash.
+    bool is_folder() const;
     Overwrite overwrite(const Model& model, const Settings& settings) const;
 };
 
@@ -27,10 +29,6 @@ Remarks preview_mesh(Document& document, const Settings& settings, const std::st
 /// Only the faces and texels around a finding.
 Remarks write_spot(Document& document, const Settings& settings, const std::string& finding_id, const Destination& to,
                    const Task& task);
-
-/// The normal map, re-encoded from pipeline A to B. If nothing of B is set, it is repaired for A: the faults that the
-/// findings can cure are taken out, and so is any that A's `fault` and `packing` undo.
-Remarks write_converted_map(Document& document, const Settings& settings, const Destination& to, const Task& task);
 
 /// Throws `Error` unless the path has this extension, in any case.
 void require_extension(const std::filesystem::path& path, std::string_view extension);

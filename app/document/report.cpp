@@ -3,6 +3,7 @@
 #include "app/settings/saved_view.hpp"
 #include "app/settings/setting_table.hpp"
 #include "app/words.hpp"
+#include "meshproc/io/texture_names.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -120,8 +121,9 @@ std::string fenced(const std::string& text) {
 Report make_report(Document& document, const Settings& settings, const Task& task) {
     Analyzer& analyzer = document.analyzer;
     const Model& model = document.model();
-    const auto count = [&](const Pipeline& pipeline) {
+    const auto count = [&](Pipeline pipeline) {
         const Recipe recipe = document.recipe(pipeline, task);
+        pipeline.flip_v = analyzer.mesh(recipe.mesh_options())->v_flipped;
         task.begin("Computing frames");
         const Shared<Vertices> vertices = analyzer.vertices(recipe, task);
         return Report::Counts{pipeline, recipe, analyzer.frames(recipe, task)->values.size(), vertices->values.size(),
@@ -135,6 +137,8 @@ Report make_report(Document& document, const Settings& settings, const Task& tas
         report.charts = analyzer.charts(cut, task)->charts.size();
     });
     report.is_map_alone = model.is_stand_in;
+    std::tie(report.columns, report.materials, report.matched_textures) =
+        std::tie(model.columns, model.materials, model.matched_textures);
     report.a = count(settings.a);
     report.diagnosis = *document.diagnosis(settings, task);
     if (settings.b || compares_with_b(settings.compare)) {
@@ -157,6 +161,14 @@ std::string as_json(const Report& report) {
               {"bounds", {{"min", json_of(bounds.min, bounds)}, {"max", json_of(bounds.max, bounds)}}}};
     add_counts(json, report.a);
     json["charts"] = report.charts;
+    for (const auto& [role, name] : report.columns)
+        json["columns"][std::string(name_of(role))] = name;
+    for (const Material& material : report.materials) {
+        Json& entry = json["materials"].emplace_back(Json{{"name", material.name}});
+        for (const std::string_view slot : names_of(BindSlot{}))
+            if (const MapBinding* map = bound_map(material, form::choice<BindSlot>().parse(slot)))
+                entry[std::string(slot)] = map->source.name;
+    }
     if (report.b)
         add_counts(json["b"], *report.b);
     if (const auto& difference = report.difference)
@@ -216,6 +228,8 @@ std::string as_text(const Report& report, std::size_t ignored) {
                             several(thickness->misses, "ray"));
     if (report.is_map_alone)
         text = printable(report.file) + ": a normal map with no model\n";
+    for (const auto& [place, file] : report.matched_textures)
+        text += wrapped(describe_binding(place, file), 2);
     for (const MapVerdict& map : report.diagnosis.maps)
         text += fmt::format("  Normal map {}\n{}", printable(map.file), wrapped(map.summary, 4));
     for (const Finding& finding : report.diagnosis.findings) {

@@ -26,6 +26,9 @@ struct Report {
     Shared<Thickness> thickness{};
     Diagnosis diagnosis{};
     bool is_map_alone = false;
+    std::map<Role, std::string> columns{};
+    std::vector<Material> materials{};
+    Bindings matched_textures{};
 };
 
 Report make_report(Document& document, const Settings& settings, const Task& task);

@@ -3,6 +3,7 @@
 #include "app/settings/preferences.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"
+#include "meshproc/io/texture_names.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -10,8 +11,26 @@
 #include <ostream>
 
 namespace tbn {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// A set of tiles goes by the name of its first. As a binding, it gives each tile's faces their own image.
+void bind_tile_sets(Settings& settings) {
+    each_image_file(settings, [](std::string& path) {
+        if (const std::vector<fs::path> tiles = udim_tiles(path); !tiles.empty())
+            path = utf8(tiles[0]);
+    });
+    if (udim_tiles(settings.texture).size() > 1)
+        settings.bindings[{"*", BindSlot::color}] = std::exchange(settings.texture, {});
+    if (udim_tiles(settings.a.normal_map).size() > 1) {
+        if (settings.b && settings.b->normal_map == settings.a.normal_map)
+            settings.b->normal_map.clear();
+        settings.bindings[{"*", BindSlot::normal}] = std::exchange(settings.a.normal_map, {});
+    }
+}
+
+} // namespace
 
 void Console::remark(std::string_view sentence) const {
     err << fmt::format("{}tbnscope: {}\n", shows_progress ? "\r\33[K" : "", printable(sentence));
@@ -20,7 +39,9 @@ void Console::remark(std::string_view sentence) const {
 Start start_of(const Request& request) {
     Start start{request.models.empty() ? "" : request.models[0], {}, {}};
     if (!request.from.empty()) {
-        start.reopened = reopen(require_saved_view(request.from), request.from, start.model, load_preferences().recent);
+        const std::string folder = with_assignments({}, request.assignments).textures;
+        start.reopened = reopen(require_saved_view(request.from), request.from, start.model, load_preferences().recent,
+                                folder.empty() ? std::vector<fs::path>() : images_in(folder));
         start.model = start.reopened->model;
         start.settings = start.reopened->settings;
         if (start.model.empty())
@@ -39,7 +60,8 @@ Start start_of(const Request& request) {
         const auto outside = start.reopened->outside_images.find(path);
         if (outside == start.reopened->outside_images.end())
             throw Error(request.from, fmt::format("its image {} was not found", excerpt(path)),
-                        "Put the image beside the model, or name it with --normal-map, --b-normal-map or --texture");
+                        "Put the image beside the model, or name it with --normal-map, --b-normal-map, --texture or "
+                        "--textures");
         if (!start.settings.outside_images)
             start.remarks.push_back(outside_images_sentence({path}));
         path = start.settings.outside_images ? utf8(outside->second) : "none";
@@ -49,7 +71,13 @@ Start start_of(const Request& request) {
 
 std::unique_ptr<Document> open_document(Start& start, Purpose purpose, const Task& task,
                                         std::shared_ptr<FileFinder> finder) {
-    LoadOptions options = load_options(start.settings);
+    Settings& settings = start.settings;
+    if (!start.is_reload)
+        bind_tile_sets(settings);
+    LoadOptions options = load_options(settings);
+    options.requires_bindings = !start.reopened && !start.is_reload;
+    options.textures = std::exchange(settings.textures, {});
+    options.preferred_green = settings.a.green.value_or(expected_green(settings.a.engine, false));
     options.finder = std::move(finder);
     Timings timings;
     task.begin("Reading the model");
@@ -57,6 +85,7 @@ std::unique_ptr<Document> open_document(Start& start, Purpose purpose, const Tas
         const StageTimer timer(timings, "load");
         return load_model(start.model, options, task);
     }();
+    settings.bindings.insert(model.matched_textures.begin(), model.matched_textures.end());
     if (start.reopened) {
         find_missing_images(model, *start.reopened);
         bool has_outside = false;

@@ -45,12 +45,13 @@ struct Start {
     Settings settings;
     std::optional<Reopened> reopened;
     Remarks remarks{};
+    bool is_reload = false; ///< The model may have lost what the settings name.
 };
 /// Throws `Error` for a bad setting, or a saved view whose inputs cannot be found.
 Start start_of(const Request& request);
 
-/// Loads the model, and switches on the view's `outside_images` if that lets nothing more out. Throws `Error` or
-/// `Cancelled`.
+/// Loads the model. Turns a folder of textures and a set of UDIM tiles into bindings, and switches on the view's
+/// `outside_images` if that lets nothing more out. Throws `Error` or `Cancelled`.
 std::unique_ptr<Document> open_document(Start& start, Purpose purpose, const Task& task,
                                         std::shared_ptr<FileFinder> finder = {});
 

@@ -3,6 +3,7 @@
 #include "app/built_ins.hpp"
 #include "app/settings/setting_table.hpp"
 #include "meshproc/io/find_file.hpp"
+#include "meshproc/io/texture_names.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +26,10 @@ fs::path locate(const std::string& name, const Reopened& reopened, FileFinder& f
             std::ranges::count(found, path) == 0)
             found.push_back(path);
     }
+    if (found.empty() && !reopened.model.empty()) // A folder of textures may have any name.
+        std::ranges::copy_if(
+            images_in(reopened.model.parent_path()), std::back_inserter(found),
+            [&](const fs::path& path) { return path.filename() == name && hash_of_file(path) == hash; });
     if (found.size() > 1)
         for (const fs::path& path : found)
             if (hash_of_file(path) == hash)

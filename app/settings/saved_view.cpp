@@ -26,6 +26,7 @@ std::string name_only(const std::filesystem::path& path) {
 Settings without_folders(Settings settings) {
     each_image_file(settings, [](std::string& path) { path = name_only(path); });
     settings.convert_map = name_only(settings.convert_map);
+    settings.textures.clear();
     return settings;
 }
 

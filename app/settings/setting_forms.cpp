@@ -351,5 +351,47 @@ Form<std::pair<std::string, Move>> move() {
     return {{Control::list, std::string(syntax)}, parse, format};
 }
 
+Form<std::map<Role, std::string>> columns() {
+    static constexpr std::string_view syntax =
+        "auto|position=NAME,normal=NAME,tangent=NAME,bitangent=NAME,uv=NAME,color=NAME";
+    const auto parse = [](std::string_view text) {
+        std::map<Role, std::string> names;
+        if (text != "auto")
+            for (const std::string_view part : split_at_commas(text)) {
+                const std::size_t equals = part.find('=');
+                if (equals == std::string_view::npos)
+                    expected(syntax);
+                names[choice<Role>().parse(part.substr(0, equals))] = trim(part.substr(equals + 1));
+            }
+        return names;
+    };
+    const auto format = [](const std::map<Role, std::string>& names) {
+        std::string text;
+        for (const auto& [role, name] : names)
+            text += fmt::format("{}{}={}", text.empty() ? "" : ",", name_of(role), name);
+        return text.empty() ? "auto" : text;
+    };
+    return {{Control::text, std::string(syntax)}, parse, format};
+}
+
+Form<std::pair<Bindings::key_type, std::string>> binding() {
+    using Binding = std::pair<Bindings::key_type, std::string>;
+    const auto parse = [](std::string_view text) {
+        // A material's name and a path may both hold a colon or an equals sign.
+        std::size_t first = std::string_view::npos;
+        for (const std::string_view slot : names_of(BindSlot{}))
+            first = std::min(first, text.find(fmt::format(":{}=", slot)));
+        const std::size_t equals = text.find('=', first);
+        if (equals == std::string_view::npos || equals + 1 == text.size())
+            expected(fmt::format("MATERIAL:SLOT=FILE, where SLOT is one of {}", fmt::join(names_of(BindSlot{}), ", ")));
+        return Binding{
+            {std::string(text.substr(0, first)), choice<BindSlot>().parse(text.substr(first + 1, equals - first - 1))},
+            std::string(text.substr(equals + 1))};
+    };
+    return {{Control::list, "MATERIAL:SLOT=FILE"}, parse, [](const Binding& entry) {
+                return fmt::format("{}:{}={}", entry.first.first, name_of(entry.first.second), entry.second);
+            }};
+}
+
 } // namespace form
 } // namespace tbn

@@ -61,6 +61,8 @@ Form<ivec2> size();
 Form<Selection> selection();
 Form<Flags<Split>> seam_reasons();
 Form<std::pair<std::string, Move>> move();
+Form<std::map<Role, std::string>> columns();
+Form<std::pair<Bindings::key_type, std::string>> binding();
 
 template <class Enum>
 Form<Enum> choice() {

@@ -111,9 +111,10 @@ void add_pipeline(Rows& rows) {
              {"fault", "Imitate fault",
               "Imitates a common shader bug, to compare with what your engine shows. ignore-sign also stands for a "
               "signed bitangent that is multiplied by w again, and turn swaps red and green and then inverts red."});
-    rows.add(
-        &Pipeline::flip_v, toggle(),
-        {"flip-v", "Flip V", "Reads V as 1 - V, for a map that is upside down. Stored tangents stay as they are."});
+    rows.add(&Pipeline::flip_v, or_unset(toggle(), "auto"),
+             {"flip-v", "Flip V",
+              "Reads V as 1 - V, for a map that is upside down. Stored tangents stay as they are. auto is off, except "
+              "that a vertex dump chooses for itself."});
     rows.add(&Pipeline::weighting, or_unset(choice<Weighting>(), "preset"),
              {"weighting", "Weighting", "How much each face counts toward the tangent of a vertex."});
     rows.add(&Pipeline::blue, choice<Blue>(),
@@ -206,15 +207,31 @@ std::vector<Setting> make_table() {
     rows.group = Group::input;
     rows.add(&Settings::up, choice<UpAxis>(),
              {"up", "Up axis",
-              "The file's up axis. auto is Z for ASE and blender-mesh JSON, else Y. Inside and on export, Y is up."});
+              "The file's up axis. auto is Z for ASE and blender-mesh JSON, what an FBX file states, and otherwise Y. "
+              "Inside and on export, Y is up."});
     rows.add(&Settings::encoding, encoding(),
              {"encoding", "Encoding",
-              "The code page of the names in an OBJ, MTL, ASE or blender-mesh JSON file, as ICU calls it, such as "
+              "The code page of the names in an OBJ, MTL, ASE, FBX or blender-mesh JSON file, as ICU calls it, such as "
               "windows-1252."});
     rows.add(&Settings::outside_images, toggle(),
              {"outside-images", "Outside images",
               "Lets screenshots and exports hold images from outside the model's own folders. A model from someone "
               "else could name any of your files."});
+    rows.add(&Settings::columns, columns(),
+             {"columns", "Columns",
+              "Says which attribute of a vertex dump is which. Any may be left out, and none switches one off."});
+    rows.add(&Settings::topology, or_unset(choice<DumpTopology>(), "auto"),
+             {"topology", "Topology", "Whether the rows of a vertex dump are a list or a strip of triangles."});
+
+    rows.group = Group::materials;
+    rows.add(&Settings::textures, Form<std::string>{{Control::text, "FOLDER"}, name().parse, name().format},
+             {"textures", "Textures",
+              "Binds the images in a folder to materials and slots, by the names that Substance, Marmoset, Unreal and "
+              "Poly Haven give them."});
+    rows.add_list(&Settings::bindings, binding(),
+                  {"bind", "Bindings",
+                   "Binds one image. The slots are color, normal, orm, roughness, metal and opacity. The material * "
+                   "stands for all, and the file none clears a slot. Repeat it for several."});
     add_view(rows);
 
     rows.group = Group::objects;
@@ -355,6 +372,8 @@ void each_image_file(Settings& settings, const std::function<void(std::string& p
     if (settings.b)
         offer(settings.b->normal_map, built_in_normal_maps);
     offer(settings.texture, built_in_textures);
+    for (auto& [place, file] : settings.bindings)
+        offer(file, std::array<std::string_view, 1>{"none"});
 }
 
 } // namespace tbn

@@ -10,6 +10,7 @@ enum class Group : std::uint8_t {
     pipeline,
     pipeline_b,
     input,
+    materials,
     shading,
     overlays,
     compare,
@@ -20,8 +21,8 @@ enum class Group : std::uint8_t {
     export_mesh,
     convert
 };
-TBN_NAMES(Group, "Pipeline", "Pipeline B", "Input", "Shading", "Overlays", "Compare", "Camera and light", "Objects",
-          "Thickness", "Screenshot", "Export", "Convert")
+TBN_NAMES(Group, "Pipeline", "Pipeline B", "Input", "Materials", "Shading", "Overlays", "Compare", "Camera and light",
+          "Objects", "Thickness", "Screenshot", "Export", "Convert")
 
 /// One text, or any number for a `Control::list`.
 using Texts = std::vector<std::string>;

@@ -4,6 +4,19 @@
 
 namespace tbn {
 
+LoadOptions load_options(const Settings& settings) {
+    LoadOptions options(settings.up);
+    std::tie(options.encoding, options.columns, options.topology, options.bindings) =
+        std::tie(settings.encoding, settings.columns, settings.topology, settings.bindings);
+    return options;
+}
+
+Settings with_load_options(Settings settings, const LoadOptions& options) {
+    std::tie(settings.up, settings.encoding, settings.columns, settings.topology, settings.bindings) =
+        std::tie(options.up, options.encoding, options.columns, options.topology, options.bindings);
+    return settings;
+}
+
 Pipeline pipeline_b(const Settings& settings, Preset a_preset) {
     return settings.b.value_or(
         with_preset(settings.a, a_preset == Preset::mikktspace ? Preset::crytek : Preset::mikktspace));
@@ -36,7 +49,7 @@ std::string describe(const Pipeline& pipeline, const Recipe& recipe) {
     add(pipeline.normals != NormalSource::automatic, "{} normals", name_of(pipeline.normals));
     add(tangents.split_materials && !tangents.stored, "per material");
     add(recipe.diagonal != Diagonal::first, "{} diagonal", name_of(recipe.diagonal));
-    add(recipe.flip_v, "V flipped");
+    add(recipe.flip_v == true, "V flipped");
     add(recipe.uv_set.has_value(), "UV set {}", recipe.uv_set.value_or(0));
     add(pipeline.packing != Packing::automatic, "{} packing", name_of(pipeline.packing));
     add(pipeline.strength.has_value(), "strength {:.3g}", pipeline.strength.value_or(1));

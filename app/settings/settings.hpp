@@ -45,6 +45,11 @@ struct Settings {
     UpAxis up = UpAxis::automatic;
     std::string encoding{};
     bool outside_images = false;
+    std::map<Role, std::string> columns{};
+    std::optional<DumpTopology> topology{};
+
+    Bindings bindings{};
+    std::string textures{}; ///< Once the model is open, its matches are among the `bindings` and this is empty.
 
     View view{};
     std::string texture{}; ///< As `Pipeline::normal_map`.
@@ -70,17 +75,8 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 };
 
-inline LoadOptions load_options(const Settings& settings) {
-    LoadOptions options(settings.up);
-    options.encoding = settings.encoding;
-    return options;
-}
-
-inline Settings with_load_options(Settings settings, const LoadOptions& options) {
-    settings.up = options.up;
-    settings.encoding = options.encoding;
-    return settings;
-}
+LoadOptions load_options(const Settings& settings);
+Settings with_load_options(Settings settings, const LoadOptions& options);
 
 inline bool compares_with_b(Compare compare) {
     return compare == Compare::side || compare == Compare::wipe || compare == Compare::diff;

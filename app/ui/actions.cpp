@@ -87,6 +87,8 @@ std::vector<Action> make_actions() {
     return {
         {"File", "Open…", "Ctrl+O", "Opens a model, binds an image, or restores a screenshot's view.",
          choose_file_to_open, always},
+        {"File", "Bind a folder of textures…", "", "Matches its images to materials and slots by their names.",
+         choose_texture_folder, has_model},
         {"File", "Reload", "Ctrl+R", "Reads the model and its images again, and keeps the view.",
          [](Ui& ui) { ui.viewer.reloader.reload(); }, has_model},
         {"File",
@@ -118,6 +120,8 @@ std::vector<Action> make_actions() {
          true},
         {"File", "Convert normal map…", "", "Re-encodes the map for another pipeline, or from object space.",
          convert_dialog, has_model},
+        {"File", "Repair all normal maps…", "",
+         "Writes a folder of new maps that are right under the present settings.", repair_all_maps, has_model},
         {"File", "Quit", "Ctrl+Q", "Closes the window.", [](Ui& ui) { ui.wants_quit = true; }, always, {}, true},
 
         {"View", "Undo", "Ctrl+Z", "Takes back the last change of a setting.",

@@ -76,7 +76,7 @@ InputQueue::InputQueue(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui
     });
     glfwSetDropCallback(window, [](GLFWwindow* own, int count, const char** paths) {
         add(own, Kind::change, [files = std::vector<std::filesystem::path>(paths, paths + count)](InputQueue& queue) {
-            queue.ui_.viewer.opener.open_all(files);
+            drop_files(queue.ui_, files, queue.pointer_ * pixels_per_unit(queue.window_));
         });
     });
     glfwSetWindowRefreshCallback(window, [](GLFWwindow* own) {

@@ -67,7 +67,9 @@ void draw_workspace(Ui& ui, vec2 at, vec2 size) {
     constexpr ImGuiWindowFlags scrolling = fixed & ~ImGuiWindowFlags_NoScrollbar;
     if (left > 0)
         region("left", at, {left, size.y}, scrolling, colors::panel, [&] {
+            draw_columns(ui);
             draw_objects(ui);
+            draw_materials(ui);
             draw_settings(ui);
         });
     if (right > 0)
@@ -185,6 +187,8 @@ void forget_other_model(Ui& ui) {
     if (model == ui.model.lock())
         return;
     ui.model = model;
+    if (std::exchange(ui.model_path, model->path) != model->path)
+        ui.viewer.thumbnails.forget();
     ui.listed_objects = decltype(ui.listed_objects)();
     ui.hover = {};
     ui.flight.reset();
@@ -210,6 +214,7 @@ void press_key(Ui& ui, std::string_view key) {
 void draw(Ui& ui) {
     const ImGuiIO& io = ImGui::GetIO();
     ui.rects.clear();
+    ui.slots.clear();
     ui.is_animating = false;
     if (from_im(io.MouseDelta) != vec2(0) || ImGui::IsAnyMouseDown())
         ui.last_pointer_time = ImGui::GetTime();

@@ -48,6 +48,8 @@ struct Ui {
     // Shared with whoever hosts the interface.
     float display_scale = 1;
     ImTextureID picture{};
+    /// The texture lasts as long as the image.
+    std::function<ImTextureID(const Shared<Image>&)> texture_of = [](const Shared<Image>&) { return ImTextureID{}; };
     Typefaces type{viewer.inbox};
     bool needs_redraw = true;
     bool wants_quit = false;
@@ -78,6 +80,8 @@ struct Ui {
     std::optional<Flight> flight;
     Selection hover;
     Worker hover_worker{viewer.inbox}; ///< Picking in the UV layout looks at every face.
+    std::filesystem::path model_path;
+    std::vector<std::pair<Rect, Bindings::key_type>> slots; ///< Where an image can be dropped.
     std::string object_filter, current_object;
     Memo<std::string, std::vector<ListedObject>> listed_objects; ///< By filter.
 };
@@ -88,6 +92,11 @@ void draw(Ui& ui);
 /// `key` is as in the menus: "Ctrl+O", "F12", "?", "Escape".
 void press_key(Ui& ui, std::string_view key);
 
+/// An image that lands on a material's slot is bound there. Anything else is opened.
+void drop_files(Ui& ui, const std::vector<std::filesystem::path>& files, vec2 at);
+
+void draw_materials(Ui& ui);
+void draw_columns(Ui& ui);
 void draw_welcome(Ui& ui);
 void draw_toolbar(Ui& ui);
 void draw_viewport(Ui& ui);

@@ -85,8 +85,8 @@ void upload(const gl::Texture& texture, const Image& image) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 image.bytes.data());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA,
+                 image.bits == 8 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, image.bytes.data());
 }
 
 Image read_window(ivec2 size) {
@@ -102,10 +102,20 @@ Image read_window(ivec2 size) {
 /// Draws the window, unless it would look as it does already.
 class Presenter {
 public:
-    Presenter(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui) { ui.picture = compat::texture_id(texture_); }
+    Presenter(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui) {
+        ui.picture = compat::texture_id(texture_);
+        ui.texture_of = [this](const Shared<Image>& image) {
+            const auto [entry, is_new] = small_textures_.try_emplace(image);
+            if (is_new)
+                upload(entry->second, *image);
+            ui_.needs_redraw |= is_new;
+            return compat::texture_id(entry->second);
+        };
+    }
 
     /// Returns whether anything changed.
     bool frame(InputQueue& input) {
+        std::erase_if(small_textures_, [](const auto& entry) { return entry.first.expired(); });
         ui_.display_scale = content_scale(window_);
         ImGui_ImplOpenGL3_NewFrame();
         if (ui_.type.refresh(ui_.scale())) {
@@ -169,6 +179,7 @@ private:
     GLFWwindow* window_;
     ui::Ui& ui_;
     gl::Texture texture_;
+    std::map<std::weak_ptr<const Image>, gl::Texture, std::owner_less<>> small_textures_;
     Shared<Image> uploaded_;
     std::string title_;
     std::size_t look_ = 0;

@@ -1,4 +1,5 @@
 #include "app/viewer/exporting.hpp"
+#include "app/document/converted_maps.hpp"
 #include "meshproc/text.hpp"
 
 namespace tbn {
@@ -19,12 +20,21 @@ Settings without_check_maps(Document& document, Settings settings, const Task& t
     return settings;
 }
 
-void show_new_map(Viewer& viewer, const std::filesystem::path& map, Green green) {
-    Pipeline& pipeline = viewer.settings.a;
-    pipeline.normal_map = utf8(map);
-    if (green !=
-        pipeline.green.value_or(expected_green(pipeline.engine, false))) // It was made for its place in a glTF.
-        pipeline.green = green;
+void show_new_maps(Viewer& viewer, const NewMaps& maps) {
+    Settings& settings = viewer.settings;
+    for (const auto& [place, file] : maps.bindings)
+        settings.bindings[place] = file;
+    settings.a.normal_map.clear();
+    settings.a.fault = Fault::none;
+    settings.a.packing = Packing::automatic;
+    settings.a.flip_v.reset();
+    settings.a.uv_set.reset();
+    if (maps.green != settings.a.green.value_or(
+                          expected_green(settings.a.engine, false))) // They were made for their place in a glTF.
+        settings.a.green = maps.green;
+    settings.b.reset();
+    settings.compare = Compare::off;
+    settings.selection = {};
 }
 
 } // namespace
@@ -43,27 +53,23 @@ void export_spot(Viewer& viewer, const std::string& finding_id, const Destinatio
 
 void convert_map(Viewer& viewer, const Destination& to) {
     viewer.write([to](Document& document, const Settings& settings, const Task& task) {
-        return with_saved(write_converted_map(document, settings, to, task), to);
+        return with_saved(write_converted_maps(document, settings, to, task).remarks, to);
     });
 }
 
-void repair_map(Viewer& viewer, const Pipeline& baked_for, const Destination& to) {
-    viewer.write([&viewer, baked_for, to](Document& document, Settings settings, const Task& task) {
-        settings.b = std::exchange(settings.a, baked_for);
+void repair_maps(Viewer& viewer, const Destination& to) {
+    viewer.write([&viewer, to](Document& document, Settings settings, const Task& task) {
+        settings.b.reset();
         settings.object_space = false;
-        Remarks remarks = with_saved(write_converted_map(document, settings, to, task), to);
-        // A chosen file serves all materials, which is right only if they shared the old one.
-        const Shared<LoadedTextures> maps = document.normal_maps(baked_for, task);
-        if (std::ranges::all_of(maps->textures,
-                                [&](const Texture& map) { return map.identity() == maps->textures[0].identity(); })) {
-            remarks.emplace_back("The new map is shown. Put it in the old one's place to keep it.");
-            viewer.inbox.send([&viewer, to, green = document.recipe(*settings.b, task).decoding.green,
-                               model = document.model().path] {
-                if (viewer.scene()->model->path == model)
-                    show_new_map(viewer, to.path, green);
-            });
-        }
-        return remarks;
+        if (to.is_folder())
+            settings.convert_map.clear();
+        NewMaps maps = write_converted_maps(document, settings, to, task);
+        viewer.inbox.send([&viewer, maps, model = document.model().path] {
+            if (viewer.scene()->model->path == model)
+                show_new_maps(viewer, maps);
+        });
+        maps.remarks.emplace_back("The model now shows what was saved. The old files are unchanged.");
+        return with_saved(maps.remarks, to);
     });
 }
 

@@ -9,8 +9,8 @@ void export_mesh(Viewer& viewer, const Destination& to);
 void export_spot(Viewer& viewer, const std::string& finding_id, const Destination& to);
 /// From pipeline A to B.
 void convert_map(Viewer& viewer, const Destination& to);
-/// From the pipeline that it was baked for to pipeline A. Then shows the new map, if it can serve all materials.
-void repair_map(Viewer& viewer, const Pipeline& baked_for, const Destination& to);
+/// For pipeline A: the map that `Settings::convert_map` names, or all if it goes to a folder. Then binds the new maps.
+void repair_maps(Viewer& viewer, const Destination& to);
 
 /// What an export would lose and change.
 struct ExportPreview {

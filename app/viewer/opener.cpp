@@ -1,7 +1,9 @@
 #include "app/viewer/opener.hpp"
+#include "app/platform/folders.hpp"
 #include "meshproc/diagnose/map_kind.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/image_file.hpp"
+#include "meshproc/io/texture_names.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -18,13 +20,15 @@ constexpr Index most_faces_for_axes = 3000; // On more, they would hide the surf
 struct Dropped {
     std::optional<SavedView> view;
     fs::path view_file, model;
-    std::vector<fs::path> images;
+    std::vector<fs::path> images, folders;
 };
 
 Dropped sort_out(const std::vector<fs::path>& files) {
     Dropped out;
     for (const fs::path& file : files) {
-        if (!has_model_extension(file) && !has_image_extension(file))
+        if (is_folder(file))
+            out.folders.push_back(file);
+        if (is_folder(file) || (!has_model_extension(file) && !has_image_extension(file)))
             continue;
         if (std::optional<SavedView> view = read_saved_view(file)) {
             out.view = std::move(view);
@@ -35,7 +39,7 @@ Dropped sort_out(const std::vector<fs::path>& files) {
             out.model = file;
         }
     }
-    if (!out.view && out.model.empty() && out.images.empty())
+    if (!out.view && out.model.empty() && out.images.empty() && out.folders.empty())
         out.model = files[0]; // The loader says what is wrong with it.
     return out;
 }
@@ -134,27 +138,87 @@ void Opener::open_all(const std::vector<fs::path>& files) {
         const auto open_each = [this, dropped] {
             if (!dropped.model.empty())
                 open_model({dropped.model, carried_over(viewer_.settings), {}}, true);
-            for (const fs::path& image : dropped.images)
-                bind_image(image, dropped.model);
+            if (!dropped.images.empty() || !dropped.folders.empty())
+                bind_images(dropped.images, dropped.folders, dropped.model);
         };
         viewer_.inbox.send(open_each, task.stop);
     };
     // Images wait for a model that is still loading.
-    if (std::ranges::all_of(files, has_image_extension))
+    if (std::ranges::none_of(files, has_model_extension))
         loader_.enqueue(job, viewer_.show_problem());
     else
         loader_.replace(job, viewer_.show_problem());
 }
 
-void Opener::bind_image(const fs::path& file, const fs::path& with_model) {
-    const auto job = [this, file, with_model](const Task& task) {
+void Opener::bind(const Bindings& bindings) {
+    constexpr std::size_t most_listed = 6;
+    Settings& settings = viewer_.settings;
+    for (const auto& [place, file] : bindings) {
+        settings.bindings[place] = file;
+        // A map for all materials would hide the new one.
+        if (place.second == BindSlot::color || place.second == BindSlot::normal)
+            find_setting(place.second == BindSlot::color ? "texture" : "normal-map").set(settings, {"auto"});
+        if (file != "none" && bindings.size() <= most_listed)
+            viewer_.notices.push_back(describe_binding(place, file));
+    }
+    if (bindings.size() > most_listed)
+        viewer_.notices.push_back(
+            fmt::format("{} images are now bound. The list of materials shows them.", bindings.size()));
+}
+
+void Opener::bind_images(const std::vector<fs::path>& files, const std::vector<fs::path>& folders,
+                         const fs::path& with_model) {
+    const auto match = [=, this](const std::vector<fs::path>& in_folders) {
+        const Shared<Scene>& scene = builder_.scene();
+        if (!with_model.empty() && (!scene || scene->model->path != with_model)) // It failed to open.
+            return;
+        if (!scene && files.empty())
+            return viewer_.show_problem()(
+                Error(utf8(folders[0]), "there is no model to put this folder's images on", "Open a model first")
+                    .what());
+        std::vector<fs::path> images = in_folders, unnamed;
+        const std::vector<std::string> materials = scene ? material_names(*scene->model) : std::vector<std::string>();
+        const Green green = expected_green(viewer_.settings.a.engine, false);
+        // For one or two images on one material, the pixels tell a colour map from a normal map better than a name
+        // does.
+        const bool is_simple = materials.size() == 1 && files.size() <= 2;
+        for (const fs::path& file : files) {
+            const Bindings alone = materials.empty() || scene->model->is_stand_in
+                                       ? Bindings()
+                                       : match_textures(materials, scene->model->path, {&file, 1}, true).bindings;
+            const bool is_plain = alone.empty() || (is_simple && alone.begin()->first.second <= BindSlot::normal &&
+                                                    !names_udim_tile(utf8(file)));
+            if (with_model.empty() || !uses(*scene->model, file))
+                (is_plain ? unnamed : images).push_back(fs::absolute(file));
+        }
+        if (!images.empty() || !folders.empty()) {
+            const TextureMatches matches = match_textures(materials, scene->model->path, images, true, green);
+            bind(matches.bindings);
+            viewer_.notices.insert(viewer_.notices.end(), matches.problems.begin(), matches.problems.end());
+        }
+        for (const fs::path& file : unnamed)
+            if (images.empty() || is_simple)
+                bind_image(file);
+            else
+                viewer_.notices.push_back(
+                    fmt::format("{} names no material and slot. Drop it on a slot to bind it.", utf8(file.filename())));
+    };
+    const auto job = [this, folders, match](const Task& task) {
+        std::vector<fs::path> images;
+        for (const fs::path& folder : folders)
+            std::ranges::copy(images_in(folder), std::back_inserter(images));
+        viewer_.inbox.send([match, images] { match(images); }, task.stop);
+    };
+    loader_.enqueue(job, viewer_.show_problem());
+}
+
+void Opener::bind_image(const fs::path& file) {
+    const auto job = [this, file](const Task& task) {
         task.begin("Reading images");
         const bool is_normal_map = holds_normals(kind_of(*load_normal_map({{utf8(file), file}}, task).image));
-        const auto bind = [this, file, with_model, is_normal_map] {
+        const auto use = [this, file, is_normal_map] {
             const Shared<Scene>& scene = builder_.scene();
-            // Its model failed to open, or names it and knows better which materials it serves.
-            if (!with_model.empty() && (!scene || scene->model->path != with_model || uses(*scene->model, file)))
-                return;
+
             if (is_normal_map && (!scene || scene->model->is_stand_in))
                 return open_model({file, carried_over(viewer_.settings), {}}, false);
             if (!scene)
@@ -162,10 +226,13 @@ void Opener::bind_image(const fs::path& file, const fs::path& with_model) {
                     Error(utf8(file), "this is no normal map, and there is no model to put it on", "Open a model first")
                         .what());
             find_setting(is_normal_map ? "normal-map" : "texture").set(viewer_.settings, {utf8(fs::absolute(file))});
-            viewer_.notices.push_back(fmt::format("{} is now the {}.", utf8(file.filename()),
-                                                  is_normal_map ? "normal map" : "colour texture"));
+            viewer_.notices.push_back(
+                fmt::format("{} is now the {} map{}", utf8(file.filename()), is_normal_map ? "normal" : "colour",
+                            scene->model->materials.size() > 1
+                                ? " of all materials. To bind it to one, drop it on that material's slot."
+                                : "."));
         };
-        viewer_.inbox.send(bind, task.stop);
+        viewer_.inbox.send(use, task.stop);
     };
     loader_.enqueue(job, viewer_.show_problem());
 }

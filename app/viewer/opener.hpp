@@ -13,9 +13,11 @@ public:
     Opener(ViewerState& viewer, const SceneBuilder& builder, Reloader& reloader, Worker& loader)
         : viewer_(viewer), builder_(builder), reloader_(reloader), loader_(loader) {}
 
-    /// The first model opens, images are bound, and a screenshot or saved view is restored.
+    /// The first model opens, images and folders of them are bound, and a screenshot or saved view is restored.
     void open_all(const std::vector<std::filesystem::path>& files);
     void open_sample(const Sample& sample);
+    /// Puts the images in their slots, and says so.
+    void bind(const Bindings& bindings);
     /// Starts as the command line says.
     void open_request(const Request& request);
 
@@ -35,7 +37,10 @@ private:
 
     /// With `usual_overlays`, the window's own choice of them replaces that of the settings.
     void open_model(const Start& start, bool usual_overlays);
-    void bind_image(const std::filesystem::path& file, const std::filesystem::path& with_model);
+    /// By their names. One that names no material serves them all, unless it came in a folder.
+    void bind_images(const std::vector<std::filesystem::path>& files, const std::vector<std::filesystem::path>& folders,
+                     const std::filesystem::path& with_model);
+    void bind_image(const std::filesystem::path& file);
     /// Gives up the waiting view if none of the files can be the one that it needs.
     bool supplies_missing_input(const std::vector<std::filesystem::path>& files);
     void continue_reopening(Reopening reopening);

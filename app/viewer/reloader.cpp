@@ -81,15 +81,23 @@ void Reloader::watch_inputs() {
     const Model& model = *builder_.scene()->model;
     std::vector<std::filesystem::path> files = input_files(model, viewer_.settings);
     for (const Material& material : model.materials)
-        for (const std::optional<MapBinding>& map : {material.color_map, material.normal_map})
-            if (map && !map->source.found())
-                files.push_back(model.path.parent_path() / map->source.name);
+        each_map(material, [&](Slot, const MapBinding& map) {
+            if (!map.source.found())
+                files.push_back(model.path.parent_path() / map.source.name);
+        });
     if (files == watched_files_)
         return;
     watched_files_ = files;
     watcher_.emplace(files, [this] { viewer_.inbox.send([this] { reload_changed_files(); }); });
+    // A saved view finds its images beside the recent files, so one of each folder is enough.
     Settings chosen = viewer_.settings;
-    each_image_file(chosen, [&](const std::string& path) { add_recent(viewer_.preferences, path); });
+    std::set<std::filesystem::path> folders;
+    each_image_file(chosen, [&](const std::string& path) {
+        const bool is_bound =
+            std::ranges::any_of(chosen.bindings, [&](const auto& entry) { return entry.second == path; });
+        if (folders.insert(std::filesystem::path(path).parent_path()).second || !is_bound)
+            add_recent(viewer_.preferences, path);
+    });
 }
 
 } // namespace tbn

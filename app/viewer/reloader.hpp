@@ -26,7 +26,7 @@ public:
     State state() const;
 
 private:
-    Start start() const { return {builder_.scene()->model->path, viewer_.settings, reopened_}; }
+    Start start() const { return {builder_.scene()->model->path, viewer_.settings, reopened_, {}, true}; }
     void reload_changed_files();
 
     ViewerState& viewer_;

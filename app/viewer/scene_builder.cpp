@@ -1,6 +1,7 @@
 #include "app/viewer/scene_builder.hpp"
 
 #include "app/platform/folders.hpp"
+#include "meshproc/io/texture_names.hpp"
 #include "meshproc/text.hpp"
 
 namespace tbn {
@@ -34,7 +35,8 @@ Loaded::Loaded(Start its_start, const Task& task, const std::function<void(Setti
     : start(std::move(its_start)) {
     document = open_document(start, Purpose::draw, task);
     if (!is_sample(start.model))
-        suggested_maps = suggest_normal_maps(document->model());
+        offer = offer_textures(document->model(), expected_green(start.settings.a.engine, false));
+    std::erase_if(offer, [&](const auto& entry) { return start.settings.bindings.contains(entry.first); });
     const InputFile file(start.model);
     std::array<char, 1> last{};
     file.read(file.size() - 1, last);
@@ -48,7 +50,7 @@ void SceneBuilder::adopt(const Loaded& loaded) {
     worker_.cancel();
     document_ = loaded.document;
     timings = document_->analyzer.timings;
-    suggested_maps = loaded.suggested_maps;
+    offer = loaded.offer;
     scene_ = loaded.scene;
     shown_ = window_request(loaded.start.settings);
     if (scene_->reduced_side)

@@ -14,7 +14,7 @@ struct Loaded {
     std::shared_ptr<Document> document;
     Start start; ///< Its settings are those of the scene.
     Shared<Scene> scene;
-    std::vector<std::filesystem::path> suggested_maps;
+    Bindings offer;
     bool ends_with_line_end = false;
 
     /// `adjust` may change the settings once the model is known.
@@ -43,8 +43,7 @@ public:
     const Shared<Scene>& scene() const { return scene_; }
     const Worker& worker() const { return worker_; }
 
-    /// Images near the model whose names suggest a normal map.
-    std::vector<std::filesystem::path> suggested_maps;
+    Bindings offer;  ///< Images near the model whose names suit its empty slots.
     Timings timings; ///< Of the first computation for this model.
 
 private:

@@ -5,6 +5,7 @@
 #include "app/document/inspection.hpp"
 #include "app/viewer/opener.hpp"
 #include "app/viewer/painter.hpp"
+#include "app/viewer/thumbnails.hpp"
 
 namespace tbn {
 
@@ -26,7 +27,7 @@ public:
     void cancel();
     /// The work to show and offer to cancel, or null.
     const Progress* activity() const;
-    bool is_idle() const { return activity() == nullptr && !inspector_.busy() && !is_writing(); }
+    bool is_idle() const { return activity() == nullptr && !inspector_.busy() && !thumbnails.busy() && !is_writing(); }
     /// Whether a file is still to be written.
     bool is_writing() const {
         return writer_.busy() || preference_writer_.busy() || !when_settled_.empty() || painter.busy() ||
@@ -39,6 +40,7 @@ public:
     const Inspection& inspection() const { return inspection_; }
 
     Painter painter;
+    Thumbnails thumbnails{inbox};
     SceneBuilder builder{*this};
     Reloader reloader{*this, builder, loader_};
     Opener opener{*this, builder, reloader, loader_};

@@ -1,5 +1,6 @@
 // Writes everything in assets/samples and assets/textures. Usage: make_samples ASSETS_FOLDER
 
+#include "app/document/converted_maps.hpp"
 #include "app/document/outputs.hpp"
 #include "assets/maker/maker.hpp"
 #include "meshproc/io/image_file.hpp"
@@ -36,6 +37,6 @@ int main(int count, char** arguments) {
     Document document(std::make_shared<const Model>(std::move(crate)));
     const Settings bake{.a = {.tangents = Preset::mikktspace, .normal_map = true_normals, .green = Green::down},
                         .object_space = true};
-    write_converted_map(document, bake, {folder / "samples/crate_normal.png", true}, {});
+    write_converted_maps(document, bake, {folder / "samples/crate_normal.png", true}, {});
     std::filesystem::remove(true_normals);
 }

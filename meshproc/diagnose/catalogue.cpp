@@ -70,6 +70,12 @@ constexpr auto catalogue = std::to_array<FindingKind>({
      "Put the image beside the model, in a format that can be read, such as PNG."},
     {"texture-substituted", "A texture with a similar name was used", warning, texture, "{}",
      "If that is the right image, correct its name in the model. If not, put the right one in its place."},
+    {"textures-unmatched", "Some images were not bound", warning, file, "{}",
+     "Rename the images after their materials, or bind each with --bind MATERIAL:SLOT=FILE or in the list of "
+     "materials."},
+
+    {"dump-columns", "How the dump was read", note, file, "{}",
+     "If that is wrong, correct it with --columns and --flip-v, or under Columns in the window."},
     {"height-map", "A bump map of heights", note, texture,
      "The image {} in a bump slot {}, so its brightness is taken as heights and it is not checked as a normal map.",
      "If your engine needs a normal map, bake one or convert this image. If it is meant to be a normal map, check it "

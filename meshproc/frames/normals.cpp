@@ -96,6 +96,8 @@ private:
         const auto position = [&](Index i) { return mesh_.positions.index[star[i]]; };
         const auto value = [&](Index i) { return mesh_.smoothing[face_of(star[i])]; };
         const Smoothing kind = mesh_.objects[object_of_face(mesh_, face_of(star[0]))].smoothing;
+        if (kind == Smoothing::edges)
+            return join_across_edges(star, false, [&](Index i, Index) { return (value(i) >> star[i] % 3 & 1) == 0; });
         if (kind == Smoothing::crease || kind == Smoothing::crease_by_value)
             return join_across_edges(star, kind == Smoothing::crease_by_value, [&](Index i, Index j) {
                 const bool is_flat = kind == Smoothing::crease_by_value && (value(i) == 0 || value(j) == 0);

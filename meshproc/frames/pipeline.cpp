@@ -169,7 +169,7 @@ Pipeline with_cure(Pipeline pipeline, const Cure& cure) {
     pipeline.normals = cure.normals.value_or(pipeline.normals);
     pipeline.crease_angle = cure.crease_angle.value_or(pipeline.crease_angle);
     pipeline.diagonal = cure.diagonal.value_or(pipeline.diagonal);
-    pipeline.flip_v = cure.flip_v.value_or(pipeline.flip_v);
+    pipeline.flip_v = cure.flip_v ? cure.flip_v : pipeline.flip_v;
     pipeline.uv_set = cure.uv_set ? cure.uv_set : pipeline.uv_set;
     pipeline.blue = cure.blue.value_or(pipeline.blue);
     pipeline.packing = cure.packing.value_or(pipeline.packing);

@@ -12,6 +12,9 @@ RawModel read_gltf(const Path& path, const LoadOptions& options, const Task& tas
 RawModel read_obj(const Path& path, const LoadOptions& options, const Task& task);
 RawModel read_ase(const Path& path, const LoadOptions& options, const Task& task);
 RawModel read_blender_json(const Path& path, const LoadOptions& options, const Task& task);
+RawModel read_fbx(const Path& path, const LoadOptions& options, const Task& task);
+RawModel read_vertex_dump(const Path& path, const LoadOptions& options, const Task& task);
+bool is_vertex_dump(const Path& path);
 bool is_ase_model(const Path& path);
 bool holds_blender_mesh(const Path& path);
 
@@ -28,6 +31,7 @@ std::span<const ModelFormat> model_formats() {
          flags_of({tangents, thickness, several_uv_sets, unmapped_faces, any_wrap, clamped_wrap, two_sided, weights,
                    bones, vertex_colors, vertex_alpha, material_values, images, own_source})},
         {"gltf", "glTF", ".gltf", "", read_gltf, gltf},
+        {"fbx", "FBX", ".fbx", "Kaydara FBX Binary", read_fbx, {.holds_tangents = true}},
         {"obj",
          "OBJ",
          ".obj",
@@ -47,6 +51,13 @@ std::span<const ModelFormat> model_formats() {
          holds_blender_mesh,
          write_json,
          flags_of({weights})},
+        {"csv",
+         "RenderDoc CSV",
+         ".csv",
+         "VTX, IDX",
+         read_vertex_dump,
+         {.leaves_v_open = true, .parses_when_cut = true},
+         is_vertex_dump},
     });
     return formats;
 }

@@ -29,13 +29,10 @@ LoadedTextures load_normal_maps(const Model& model, const Task& task = {}, const
                                 Packing packing = Packing::automatic);
 LoadedTextures load_color_maps(const Model& model, const Task& task = {}, const ImageBudget& budget = {});
 
-/// Images beside the model, or in its texture folders, whose names suggest a normal map; the likeliest first.
-std::vector<std::filesystem::path> suggest_normal_maps(const Model& model);
-
-/// The files that a picture of the model is made from: itself, its side files, and its colour and normal maps.
+/// The files that a picture of the model is made from: itself, its side files, and its materials' maps.
 std::vector<std::filesystem::path> input_files(const Model& model);
 
-/// Those, and every other image that it names.
+/// Those, and the images that it names and does not use.
 std::vector<std::filesystem::path> named_files(const Model& model);
 
 } // namespace tbn

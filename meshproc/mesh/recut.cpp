@@ -117,6 +117,11 @@ std::optional<Mesh> recut(const Mesh& mesh, Diagonal diagonal) {
             std::ranges::copy(std::array{b, c, d}, &attribute.index[3 * first]);
             std::ranges::copy(std::array{b, d, a}, &attribute.index[3 * second]);
         });
+        if (mesh.objects[object_of_face(mesh, first)].smoothing == Smoothing::edges) {
+            const auto is_hard = [&](Index corner) { return mesh.smoothing[face_of(corner)] >> corner % 3 & 1; };
+            result->smoothing[first] = is_hard(quad[1]) | is_hard(previous_corner(quad[3])) << 1;
+            result->smoothing[second] = is_hard(quad[3]) << 1 | is_hard(quad[0]) << 2;
+        }
         // The shared edge is again the last of the first face and the first of the second, so the flags still hold.
     }
     return result;
@@ -124,7 +129,8 @@ std::optional<Mesh> recut(const Mesh& mesh, Diagonal diagonal) {
 
 std::optional<Mesh> changed_mesh(const Mesh& mesh, const MeshOptions& options) {
     std::optional<Mesh> result = recut(mesh, options.diagonal);
-    if (!result && (options.flip_v || options.uv_set))
+    const bool flips = options.flip_v && *options.flip_v != mesh.v_flipped;
+    if (!result && (flips || options.uv_set))
         result = mesh;
     if (options.uv_set) {
         Attribute<vec2> chosen = result->stored_uv_set(static_cast<Index>(*options.uv_set));
@@ -135,7 +141,8 @@ std::optional<Mesh> changed_mesh(const Mesh& mesh, const MeshOptions& options) {
         for (vec2& uv : set.values)
             uv.y = 1 - uv.y;
     };
-    if (options.flip_v) {
+    if (flips) {
+        result->v_flipped = *options.flip_v;
         flip(result->uvs);
         std::ranges::for_each(result->extra_uvs, flip);
     }

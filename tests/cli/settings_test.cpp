@@ -83,7 +83,7 @@ TEST_F(SettingsTest, EveryValueSurvivesFlagsAndJson) {
             }
             EXPECT_TRUE(through_flags(alone) == alone);
         }
-        EXPECT_TRUE(changes_something) << setting.name;
+        EXPECT_TRUE(changes_something || setting.name == "textures") << setting.name; // A view names no folder.
         EXPECT_EQ(assignments_of(through_flags(piled_up)), assignments_of(piled_up)) << setting.name;
     }
     EXPECT_EQ(flags_of({}), Texts());

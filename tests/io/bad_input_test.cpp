@@ -117,7 +117,7 @@ TEST_F(BadInput, MessagesNameThePlaceAndTheCause) {
     EXPECT_THAT(outcome("a.json", R"({"name": "package"})"), HasSubstr("no blender-mesh mesh"));
     EXPECT_THAT(outcome("a.glb", seed("gltf/scene.glb").substr(0, 900)), HasSubstr("a.glb: byte 900: the file is cut"));
     EXPECT_THAT(outcome("a.glb", "version https://git-lfs"), HasSubstr("Git LFS pointer"));
-    EXPECT_THAT(outcome("a.fbx", "Kaydara"), HasSubstr("not a format that can be read"));
+    EXPECT_THAT(outcome("a.dae", "<COLLADA>"), HasSubstr("not a format that can be read"));
     EXPECT_THAT(outcome("a.obj", "v 1 \xC2\x9B\xE2\x80\xAE 3"), HasSubstr("\"\uFFFD\uFFFD\" is not a number"));
     EXPECT_THAT(gltf_with("extensionsUsed\": [", "extensionsRequired\": [\"EXT_new\", "), HasSubstr("\"EXT_new\""));
 }

@@ -135,10 +135,24 @@ TEST(Corpus, KhronosDomesBulgeOutHoweverTheirUvsAreTurnedOrMirrored) {
     }
 }
 
-TEST(Corpus, CompressionIsRefusedByName) {
+TEST(Corpus, EveryFbxHasItsTrianglesAndBounds) {
     SKIP_WITHOUT_SHARED();
-    EXPECT_THAT(error_of([] { load_corpus("gltf/Duck_Draco/Duck.gltf"); }), HasSubstr("KHR_draco_mesh_compression"));
-    EXPECT_THAT(error_of([] { load_corpus("gltf/pirate_meshopt/pirate.glb"); }), HasSubstr("EXT_meshopt_compression"));
+    std::istringstream table(replaced(read_text(shared_path("corpus/fbx/EXPECTED.tsv")), "\t-\t-", "\t1,0,0\t0,0,0"));
+    int rows = 0;
+    std::string file;
+    std::getline(table, file);
+    for (Index triangles = 0; table >> file >> triangles; ++rows) {
+        dvec3 low, high;
+        char comma = 0;
+        table >> low.x >> comma >> low.y >> comma >> low.z >> high.x >> comma >> high.y >> comma >> high.z;
+        const Mesh mesh = load_corpus("fbx/" + file).mesh;
+        EXPECT_EQ(mesh.face_count(), triangles) << file;
+        const Box<double> box = measure(mesh, placements_of(mesh)).bounds;
+        if (low.x <= high.x) {
+            EXPECT_LT(distance(box.min, low) + distance(box.max, high), 1e-4 * distance(low, high)) << file;
+        }
+    }
+    EXPECT_GE(rows, 180);
 }
 
 TEST(ObjForms, MapsAreThoseThatTheNotesName) {

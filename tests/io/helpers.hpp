@@ -27,9 +27,9 @@ inline std::string seed(const fs::path& name) {
     return read_text(seed_path(name));
 }
 
-inline const std::vector<fs::path> text_seeds{"obj/scene.obj",    "ase/scene.ase",     "gltf/scene.gltf",
-                                              "json/nested.json", "json/flat.json",    "json/marked.json",
-                                              "json/landon.json", "json/combined.json"};
+inline const std::vector<fs::path> text_seeds{
+    "obj/scene.obj",    "ase/scene.ase",    "gltf/scene.gltf",    "json/nested.json", "json/flat.json",
+    "json/marked.json", "json/landon.json", "json/combined.json", "fbx/scene.fbx",    "dump/strip.csv"};
 
 inline const std::string obj_triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
 

@@ -74,7 +74,7 @@ TEST(Images, LyingSizesAndOtherFormatsAreNamed) {
     std::string tga = seed("image/ramp.tga");
     EXPECT_THAT(refusal_of(tga.replace(12, 4, "\x01\x40\x01\x40")), HasSubstr("limit of 16384 pixels"));
     EXPECT_THAT(refusal_of(tga.replace(12, 4, "\x01\x3F\x01\x3F")), HasSubstr("cut short"));
-    EXPECT_THAT(refusal_of("\x76\x2F\x31\x01"), HasSubstr("OpenEXR"));
+    EXPECT_THAT(refusal_of("\x76\x2F\x31\x01"), HasSubstr("damaged"));
     EXPECT_THAT(refusal_of("\xABKTX 20"), HasSubstr("KTX2"));
 }
 
@@ -128,15 +128,6 @@ TEST(Textures, ThePixelsTellWhatABumpSlotHolds) {
     EXPECT_TRUE(*load(normals).image == normals);
     for (const vec4 two_channels : {vec4(0.8F, 0.5F, 0, 1), vec4(1, 0.5F, 0.5F, 0.8F)})
         EXPECT_TRUE(near(load(plain(two_channels)).image->texel(1, 1), {0.8F, 0.5F, 0.9F, 1}, 0.01F));
-}
-
-TEST(Textures, LikelyNormalMapsAreSuggestedBestFirst) {
-    const TempFolder folder;
-    for (const char* name : {"wall_bump.png", "rock_color.png", "textures/Rock_N.tga", "wall_normal.png", "normal.txt"})
-        folder.write(fs::path("model") / name, "");
-    EXPECT_THAT(suggest_normal_maps(load_with_material(folder, "")),
-                ElementsAre(folder / "model/textures/Rock_N.tga", folder / "model/wall_normal.png",
-                            folder / "model/wall_bump.png"));
 }
 
 } // namespace

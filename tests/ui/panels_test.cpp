@@ -1,6 +1,7 @@
 // The panels, the viewport and the layout.
 
 #include "app/ui/actions.hpp"
+#include "tests/cli/two_crates.hpp"
 #include "tests/ui/robot.hpp"
 
 namespace tbn::test {
@@ -70,8 +71,8 @@ TEST_F(Panels, ASettingThatTheModelCannotTakeIsTakenBack) {
 TEST_F(Panels, EverySettingHasAWidget) {
     screen = {900, 2400};
     drop({"tentacle.json"});
-    for (const std::string title :
-         {"Camera and light", "Thickness", "Comparison", "Overlays", "Weighting and normals", "Objects"})
+    for (const std::string title : {"File", "Camera and light", "Thickness", "Comparison", "Overlays",
+                                    "Weighting and normals", "Materials", "Objects"})
         click("section:" + title);
     click("object=" + scene().model->mesh.objects[0].name);
     std::set<std::string> seen;
@@ -88,6 +89,8 @@ TEST_F(Panels, EverySettingHasAWidget) {
         look();
         click("dialog-cancel");
     }
+    drop({source_path("tests/fuzz/seeds/dump/strip.csv")});
+    look();
     for (const Setting& setting : setting_table())
         EXPECT_TRUE(seen.contains(setting.name)) << setting.name;
 }
@@ -139,9 +142,8 @@ TEST_F(Panels, AFindingIsShownComparedAndRepaired) {
     press("Ctrl+Z");
     const std::string original = read_text("crate_normal.png");
     click("repair-map");
-    click("dialog-ok");
     click("browser-choose");
-    EXPECT_EQ(settings.a.normal_map, fs::absolute("crate_normal_fixed.png"));
+    EXPECT_EQ(scene().model->materials[0].normal_map.value().source.path, fs::absolute("crate_normal_fixed.png"));
     EXPECT_EQ(scene().diagnosis->maps.at(0).green, Green::up);
     EXPECT_FALSE(shows("finding=green-flipped"));
     EXPECT_TRUE(read_text("crate_normal.png") == original);
@@ -151,12 +153,12 @@ TEST_F(Panels, ALooseMapIsOfferedButNotToASample) {
     write("crate.mtl", "newmtl crate\n");
     drop({"crate.obj"});
     EXPECT_FALSE(shows("finding=green-flipped"));
-    click("suggestion:0");
+    click("bind-offer");
     EXPECT_TRUE(shows("finding=green-flipped"));
     for (const char* title : {"Crate", "Teapot"}) { // The crate's map is then beside the teapot.
         viewer.opener.open_sample(*std::ranges::find(samples(), title, &Sample::title));
         settle();
-        EXPECT_FALSE(shows("suggestion:0"));
+        EXPECT_FALSE(shows("bind-offer"));
     }
 }
 
@@ -246,6 +248,40 @@ TEST(Actions, NoKeyHasTwoMeanings) {
     std::set<std::string_view> keys;
     for (const ui::Action& action : ui::actions())
         EXPECT_TRUE(action.key.empty() || keys.insert(action.key).second) << action.key;
+}
+
+TEST_F(Panels, APropIsBoundDiagnosedAndRepairedForUnity) {
+    write_two_crates();
+    drop({"prop/prop.obj"});
+    click("bind-offer");
+    choose("engine", "unity");
+    EXPECT_TRUE(shows("finding=green-flipped"));
+    click("repair-maps");
+    click("browser-choose");
+    EXPECT_TRUE(fs::exists("prop/prop_repaired/prop_Lid_Normal_OpenGL.png"));
+    EXPECT_EQ(scene().diagnosis->maps.size(), 2);
+    EXPECT_FALSE(shows("finding=green-flipped"));
+}
+
+TEST_F(Panels, AnImageIsDroppedOnOneSlotAndCleared) {
+    write_two_crates();
+    drop({"prop/prop.obj"});
+    ui::drop_files(ui, {"crate_normal.png"}, center_of("bind=Box:normal"));
+    settle();
+    EXPECT_FALSE(scene().model->materials[0].normal_map);
+    EXPECT_TRUE(scene().model->materials[1].normal_map);
+    click("bind=Box:normal");
+    click("slot-clear");
+    EXPECT_FALSE(scene().model->materials[1].normal_map);
+    drop({"prop/textures"});
+    EXPECT_EQ(settings.bindings.size(), 4);
+}
+
+TEST_F(Panels, AColumnOfADumpIsCorrected) {
+    drop({source_path("tests/fuzz/seeds/dump/strip.csv")});
+    EXPECT_FALSE(scene().model->mesh.tangents.empty());
+    choose("columns=tangent", "none");
+    EXPECT_TRUE(scene().model->mesh.tangents.empty());
 }
 
 } // namespace

@@ -36,15 +36,16 @@ Listing list_folder(const fs::path& folder, const std::function<bool(const fs::p
         std::error_code unreadable;
         const std::string name = utf8(entry->path().filename());
         const bool is_file = !entry->is_directory(unreadable);
-        if (!name.starts_with('.') && (!is_file || (accepts(entry->path()) && entry->is_regular_file(unreadable))))
+        if (!name.starts_with('.') &&
+            (!is_file || (accepts && accepts(entry->path()) && entry->is_regular_file(unreadable))))
             listing.entries.push_back({is_file, fold_name(name), entry->path(),
                                        is_file ? size_text(entry->file_size(unreadable)) : "folder"});
     }
     std::ranges::sort(listing.entries, {},
                       [](const Entry& entry) { return std::tie(entry.is_file, entry.sort_key, entry.path); });
-    listing.error = error                     ? "This folder cannot be read: " + error.message() + "."
-                    : listing.entries.empty() ? "No file of that kind is here."
-                                              : "";
+    listing.error = error                                ? "This folder cannot be read: " + error.message() + "."
+                    : listing.entries.empty() && accepts ? "No file of that kind is here."
+                                                         : "";
     return listing;
 }
 
@@ -80,12 +81,27 @@ struct Browser : std::enable_shared_from_this<Browser> {
         ui.dialog_worker.replace(job, [](const std::string&) {});
     }
 
+    bool choose_folder(Ui& ui, const fs::path& path) {
+        if (!question.save_as && !is_folder(path)) {
+            remark = "There is no such folder.";
+            return false;
+        }
+        if (question.save_as && is_folder(path) && std::exchange(to_replace, path) != path) {
+            remark = "It exists. Save again to replace files of the same names.";
+            return false;
+        }
+        question.on_choice(ui, {path, path == to_replace});
+        return true;
+    }
+
     /// Returns whether the question is answered.
     bool choose(Ui& ui) {
         fs::path path = name == "~" || name.starts_with("~/")
                             ? home_folder() / name.substr(std::min<std::size_t>(2, name.size()))
                             : folder / name;
         takes_focus = true;
+        if (!question.accepts)
+            return choose_folder(ui, path / "");
         if (is_folder(path)) {
             enter(ui, path);
             set_name(question.save_as.value_or(""));
@@ -156,8 +172,13 @@ struct Browser : std::enable_shared_from_this<Browser> {
         ImGui::PushID(field);
         text_field(ui, "browser-name", "Name, or a whole path", name, {});
         ImGui::PopID();
-        chosen |= button(ui, "browser-choose", question.save_as ? "Save" : "Open", "Takes the file named above.", true,
-                         90 * ui.scale()) ||
+        chosen |= button(ui, "browser-choose",
+                         question.save_as   ? "Save"
+                         : question.accepts ? "Open"
+                                            : "Choose",
+                         question.accepts ? "Takes the file named above."
+                                          : "Takes the folder named above, or with no name the one that is shown.",
+                         true, 90 * ui.scale()) ||
                   ui.enter_pressed;
         ImGui::SameLine();
         if (button(ui, "dialog-cancel", "Cancel", "Closes this and changes nothing.", false, 90 * ui.scale())) {
@@ -167,7 +188,7 @@ struct Browser : std::enable_shared_from_this<Browser> {
         }
         ImGui::SameLine();
         text(ui, remark, palette::of(Severity::warning));
-        return !(chosen && !name.empty() && choose(ui));
+        return !(chosen && (!name.empty() || !question.accepts) && choose(ui));
     }
 };
 

@@ -6,7 +6,7 @@ namespace tbn::ui {
 
 struct FileQuestion {
     std::string title;
-    std::function<bool(const std::filesystem::path&)> accepts; ///< Which files to list.
+    std::function<bool(const std::filesystem::path&)> accepts{}; ///< Which files to list. Empty to ask for a folder.
     /// `replace` is set once the user has agreed to replace that file.
     std::function<void(Ui&, const Destination&)> on_choice;
     std::optional<std::string> save_as{}; ///< The name to suggest, when saving.

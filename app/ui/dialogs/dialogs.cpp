@@ -79,23 +79,6 @@ bool map_choice(Ui& ui) {
     return true;
 }
 
-void conversion_dialog(Ui& ui, std::string title, std::function<void(Ui&)> draw_options,
-                       std::function<void(Ui&, const Destination&)> convert) {
-    const auto draw = [draw_options = std::move(draw_options), convert = std::move(convert)](Ui& in) {
-        const bool has_map = map_choice(in);
-        draw_options(in);
-        outside_images_widget(in);
-        ImGui::BeginDisabled(!has_map);
-        const bool goes_on =
-            main_button(in, "Save as…", "Asks where to write the new map. The old one is kept.") && has_map;
-        ImGui::EndDisabled();
-        if (goes_on)
-            ask_where(in, "Save the new map", "_normal_fixed.png", convert);
-        return !cancel_button(in) && !goes_on;
-    };
-    ui.dialogs.push_back({std::move(title), 440, draw});
-}
-
 void draw_export_preview(Ui& ui, const std::shared_ptr<ExportPreview>& preview, const std::string& extension) {
     update_preview(ui.viewer, ui.dialog_worker, preview, extension);
     ImGui::BeginChild("losses", {0, 7.5F * ImGui::GetTextLineHeightWithSpacing()}, true);
@@ -227,7 +210,8 @@ void export_spot(Ui& ui, const std::string& finding_id) {
 }
 
 void convert_dialog(Ui& ui) {
-    const auto options = [](Ui& in) {
+    const auto draw = [](Ui& in) {
+        const bool has_map = map_choice(in);
         paragraph(in, "Re-encodes the map so that pipeline B shades as pipeline A does now.");
         group_widgets(in, Group::convert, {"map"});
         bold_text(in, "From A");
@@ -237,18 +221,36 @@ void convert_dialog(Ui& ui) {
             settings.b = in.viewer.scene()->b ? in.viewer.scene()->b->pipeline : settings.a;
         for (const char* name : {"b-engine", "b-tangents", "b-green", "b-shader"})
             setting_widget(in, name);
+        outside_images_widget(in);
+        ImGui::BeginDisabled(!has_map);
+        const bool goes_on =
+            main_button(in, "Save as…", "Asks where to write the new map. The old one is kept.") && has_map;
+        ImGui::EndDisabled();
+        if (goes_on)
+            ask_where(in, "Save the new map", "_normal_fixed.png",
+                      [](Ui& then, const Destination& to) { convert_map(then.viewer, to); });
+        return !cancel_button(in) && !goes_on;
     };
-    conversion_dialog(ui, "Convert the normal map", options,
-                      [](Ui& in, const Destination& to) { convert_map(in.viewer, to); });
+    ui.dialogs.push_back({"Convert the normal map", 440, draw});
 }
 
-void repair_map(Ui& ui, const Pipeline& baked_for) {
-    const auto options = [](Ui& in) {
-        paragraph(in, "Writes a new map that is right under the present settings: " + in.viewer.scene()->a.label + ".");
-        setting_widget(in, "bits");
-    };
-    conversion_dialog(ui, "Repair the normal map", options,
-                      [baked_for](Ui& in, const Destination& to) { repair_map(in.viewer, baked_for, to); });
+void repair_map(Ui& ui, const std::string& name) {
+    ui.viewer.settings.convert_map = name;
+    ask_for_file(ui, {"Save the repaired map", [](const fs::path& path) { return extension_of(path) == ".png"; },
+                      [](Ui& in, const Destination& to) { repair_maps(in.viewer, to); },
+                      utf8(fs::path(name).stem()) + "_fixed.png"});
+}
+
+void repair_all_maps(Ui& ui) {
+    ask_for_file(ui, {.title = "Save the repaired maps in a folder",
+                      .on_choice = [](Ui& in, const Destination& to) { repair_maps(in.viewer, to); },
+                      .save_as = utf8(ui.viewer.scene()->model->path.stem()) + "_repaired"});
+}
+
+void choose_texture_folder(Ui& ui) {
+    ask_for_file(ui, {.title = "Choose a folder of textures", .on_choice = [](Ui& in, const Destination& folder) {
+                          in.viewer.opener.open_all({folder.path});
+                      }});
 }
 
 void show_problem(Ui& ui, const std::string& message) {

@@ -14,8 +14,10 @@ void screenshot_dialog(Ui& ui);
 void export_dialog(Ui& ui);
 void export_spot(Ui& ui, const std::string& finding_id);
 void convert_dialog(Ui& ui);
-/// Converts the map from the pipeline that it was `baked_for` to pipeline A, and binds the result.
-void repair_map(Ui& ui, const Pipeline& baked_for);
+/// These write maps that are right under pipeline A, and bind them.
+void repair_map(Ui& ui, const std::string& name);
+void repair_all_maps(Ui& ui);
+void choose_texture_folder(Ui& ui);
 
 void show_problem(Ui& ui, const std::string& message);
 /// Each shortcut is a key and what it does.

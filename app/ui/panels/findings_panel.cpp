@@ -6,6 +6,7 @@
 #include "app/ui/widgets/setting_widgets.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "app/words.hpp"
+#include "meshproc/io/texture_names.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -61,11 +62,13 @@ void finding_buttons(Ui& ui, const Finding& finding) {
     if (const Diagnosis& diagnosis = *ui.viewer.scene()->diagnosis; is_repairable(diagnosis, finding)) {
         if (!finding.cure.empty())
             same_line_if_fits("Repair the map…");
-        if (button(ui, "repair-map", "Repair the map…", "Writes a new map that is right under the present settings.")) {
-            settings.convert_map = finding.map;
-            repair_map(ui,
-                       with_cure(settings.a, std::ranges::find(diagnosis.maps, finding.map, &MapVerdict::file)->cure));
-        }
+        const bool is_alone = diagnosis.maps.size() == 1;
+        if (is_alone &&
+            button(ui, "repair-map", "Repair the map…", "Writes a new map that is right under the present settings."))
+            repair_map(ui, finding.map);
+        if (!is_alone && button(ui, "repair-maps", "Repair all maps…",
+                                "Writes a folder of new maps that are right under the present settings."))
+            repair_all_maps(ui);
     }
     if (ui.viewer.scene()->diagnosis->is_in_object_space(finding.map) &&
         button(ui, "convert-map", "Convert the map…", "Writes a tangent-space map from it.", true)) {
@@ -82,16 +85,16 @@ void finding_buttons(Ui& ui, const Finding& finding) {
         export_spot(ui, finding.id);
 }
 
-void offer_maps(Ui& ui, const Scene& scene) {
-    const auto is_file = [](const Texture& map) { return map.image && map.origin == Texture::Origin::file; };
-    if (ui.viewer.builder.suggested_maps.empty() || std::ranges::any_of(*scene.a.pane.normal_maps, is_file))
+void offer_maps(Ui& ui) {
+    const Bindings& offer = ui.viewer.builder.offer;
+    if (offer.empty() || ui.viewer.reloader.state() != Reloader::State::current)
         return;
-    text(ui, "Is one of these its normal map?", colors::accent);
-    const std::vector<std::filesystem::path>& maps = ui.viewer.builder.suggested_maps;
-    for (std::size_t i = 0; i < std::min<std::size_t>(maps.size(), 3); ++i)
-        if (row(ui, fmt::format("suggestion:{}", i), {utf8(maps[i].filename()), "use", colors::accent},
-                "Binds this image as the normal map of all materials."))
-            assign(ui, find_setting("normal-map"), utf8(maps[i]));
+    paragraph(ui, "Images near the model are named after its materials.", colors::accent);
+    std::string list;
+    for (const auto& [place, file] : offer)
+        list += describe_binding(place, file) + "\n";
+    if (button(ui, "bind-offer", ("Bind " + several(offer.size(), "image")).c_str(), list, true))
+        ui.viewer.opener.bind(offer);
 }
 
 void draw_finding_list(Ui& ui, const Scene& scene) {
@@ -103,7 +106,7 @@ void draw_finding_list(Ui& ui, const Scene& scene) {
                    "Shows the model under each classic shader mistake."))
             ui.viewer.settings.compare = Compare::faults;
     }
-    offer_maps(ui, scene);
+    offer_maps(ui);
     const Finding* unfolded = selected_finding(scene, selection);
     if (unfolded == nullptr && !selection.is_element() && !is_clean(*scene.diagnosis))
         unfolded = findings.data();

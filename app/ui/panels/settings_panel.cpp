@@ -120,8 +120,9 @@ void draw_settings(Ui& ui) {
     }
     if (section(ui, "Camera and light", false, "Drag to orbit, and Ctrl-drag to move the light.")) {
         group_widgets(ui, Group::camera);
-        group_widgets(ui, Group::input);
     }
+    if (section(ui, "File", false, "How the model's file is read."))
+        group_widgets(ui, Group::input, {"columns", "topology"});
 }
 
 void draw_toolbar(Ui& ui) {

@@ -31,11 +31,9 @@ void choice_rows(Ui& ui, const Setting& setting, const std::string& value) {
     if (setting.shape.control != Control::image)
         return;
     ImGui::Separator();
-    if (setting.name != "texture")
-        for (const std::filesystem::path& map : ui.viewer.builder.suggested_maps)
-            offer(utf8(map), file_name(utf8(map)));
+
     if (row(ui, setting.name + "=FILE", {"Choose a file…"},
-            "A PNG, JPEG, TGA, BMP or DDS image. You can also drop one on the window."))
+            "A " + readable_image_titles() + " image. You can also drop one on the window."))
         ask_for_file(ui, {setting.label, has_image_extension,
                           [&setting](Ui& in, const Destination& file) { assign(in, setting, utf8(file.path)); }});
 }

@@ -99,6 +99,7 @@ bool Typefaces::refresh(float scale) {
     };
     add(16, false, found_);
     bold = add(16, true, found_);
+    caption = add(13, false, {});
     title = add(34, true, {});
     return true;
 }

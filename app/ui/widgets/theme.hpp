@@ -48,6 +48,7 @@ public:
     bool is_searching() const { return finder_.busy(); }
 
     ImFont* bold = nullptr;
+    ImFont* caption = nullptr;
     ImFont* title = nullptr;
 
 private:

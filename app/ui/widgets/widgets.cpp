@@ -186,6 +186,13 @@ bool row(Ui& ui, std::string_view key, const Row& row, std::string_view tooltip)
     return clicked;
 }
 
+void draw_thumbnail(Ui& ui, const Shared<Image>& image, Rect square) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(im(square.at), im(square.end()), packed(colors::bar));
+    if (image)
+        list.AddImage(ui.texture_of(image), im(square.at), im(square.end()));
+}
+
 bool section(Ui& ui, const char* title, bool starts_open, std::string_view tooltip, std::string_view detail) {
     std::map<std::string, bool>& sections = ui.viewer.preferences.sections;
     const bool is_wanted = ui.unfold == title;

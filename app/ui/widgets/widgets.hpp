@@ -46,6 +46,9 @@ struct Row {
 /// A clickable line as wide as there is room.
 bool row(Ui& ui, std::string_view key, const Row& row, std::string_view tooltip);
 
+/// Fills a square with an image, or marks it as empty.
+void draw_thumbnail(Ui& ui, const Shared<Image>& image, Rect square);
+
 /// A heading that folds what follows. Returns whether that is unfolded.
 bool section(Ui& ui, const char* title, bool starts_open, std::string_view tooltip, std::string_view detail = {});
 

@@ -103,13 +103,14 @@ Cure with_new_tangents(Cure cure, const Recipe& recipe) {
     return cure;
 }
 
-Finding describe_layout(const MapEvidence& map, const Recipe& recipe) {
+Finding describe_layout(const MapEvidence& map, const Survey& survey) {
+    const Recipe& recipe = survey.recipe;
     const LayoutVerdict& layout = map.layout;
     if (layout.uv_set)
         return with_cure(make_finding("map-wrong-uv-set", {subject(map), fmt::to_string(*layout.uv_set),
                                                            rounded(layout.other_match), rounded(layout.match)}),
                          with_new_tangents({.uv_set = layout.uv_set}, recipe));
-    Cure cure{.flip_v = !recipe.flip_v};
+    Cure cure{.flip_v = !survey.mesh.v_flipped};
     // The reading is that of the flipped image. Flipping V instead turns the bitangent too.
     if (map.reading.reading && !map.reading.reading->swapped)
         cure.green = map.reading.reading->green == Green::up ? Green::down : Green::up;
@@ -236,7 +237,7 @@ Findings check_map(const Evidence& evidence, const MapEvidence& map) {
     } else {
         check_encoding(map, recipe, findings);
         if (map.is_misplaced()) {
-            findings.push_back(describe_layout(map, recipe));
+            findings.push_back(describe_layout(map, evidence.survey));
         } else if (!lies_on_inward_shell(evidence, map)) {
             check_reading(evidence, map, findings);
             check_surface(evidence, map, findings);

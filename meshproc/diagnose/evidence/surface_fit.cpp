@@ -222,7 +222,7 @@ SurfaceVerdict judge_surface(const Survey& survey, const MapUse& use, Reading re
     if (sample.faces.empty())
         return {};
     const bool has_groups = std::ranges::any_of(survey.mesh.objects, [](const Object& object) {
-        return object.smoothing == Smoothing::groups || object.smoothing == Smoothing::masks;
+        return object.smoothing != Smoothing::crease && object.smoothing != Smoothing::crease_by_value;
     });
     std::vector<Surface> tried{{}};
     for (const Surface& surface : std::span(surfaces).first(use.texture.image ? surfaces.size() : 1))

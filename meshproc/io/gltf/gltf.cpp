@@ -274,6 +274,8 @@ RawModel read_gltf(const std::filesystem::path& path, const LoadOptions& options
 
     raw.model.side_files = file.side_files;
     raw.model.unread = file.unread;
+    if (file.was_compressed)
+        raw.model.unread.insert("the compression of its meshes");
     const auto mentions = [&](std::string_view word) { return file.json.find(word) != std::string_view::npos; };
     raw.model.has_other_normal_maps =
         mentions("NormalTexture\"") || (mentions("KHR_materials_variants") && mentions("normalTexture\""));

@@ -40,6 +40,32 @@ std::size_t padded(std::size_t size) {
 
 } // namespace
 
+EditedDocument::EditedDocument(const File& file) : tree(Tree::parse(file.json)), file_(file) {
+    for (const int number : file.decompressed_accessors) {
+        const tinygltf::Accessor& plain = file.document.accessors[std::size_t(number)];
+        const std::size_t stride = file.document.bufferViews[std::size_t(plain.bufferView)].byteStride;
+        tree["bufferViews"][std::size_t(plain.bufferView)] =
+            stride == 0 ? Tree{{"target", TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER}}
+                        : Tree{{"target", TINYGLTF_TARGET_ARRAY_BUFFER}, {"byteStride", stride}};
+        Tree& accessor = tree["accessors"][std::size_t(number)];
+        accessor.update({{"bufferView", plain.bufferView},
+                         {"byteOffset", 0},
+                         {"count", plain.count},
+                         {"componentType", plain.componentType}});
+        // Quantising has moved the bounds.
+        const Accessor values = file.accessor(number);
+        vec4 least = values.stored_numbers(0), most = least;
+        for (Index i = 0; i < values.count(); ++i)
+            std::tie(least, most) =
+                std::pair(glm::min(least, values.stored_numbers(i)), glm::max(most, values.stored_numbers(i)));
+        accessor["min"] = std::vector(&least.x, &least.x + values.width());
+        accessor["max"] = std::vector(&most.x, &most.x + values.width());
+    }
+    for (Tree& mesh : items_at(tree, "meshes"))
+        for (Tree& primitive : items_at(mesh, "primitives"))
+            drop_extension(primitive, "KHR_draco_mesh_compression");
+}
+
 Tree EditedDocument::add_view(std::string bytes, Tree view) {
     new_views_.emplace_back(std::move(view), std::move(bytes));
     return file_.document.bufferViews.size() + new_views_.size() - 1;
@@ -121,7 +147,8 @@ std::string EditedDocument::as_glb(const std::string& name, const Task& task) {
     std::size_t size = 0;
     for (std::size_t i = 0; i < views.size(); ++i) {
         Tree& view = tree["bufferViews"][i];
-        drop_extension(view, "EXT_meshopt_compression"); // Only the plain copy of its data is kept.
+        for (const char* compression : {"EXT_meshopt_compression", "KHR_meshopt_compression"})
+            drop_extension(view, compression); // Only the plain copy of its data is kept.
         view.update({{"buffer", 0}, {"byteOffset", size}, {"byteLength", views[i].size()}});
         size += padded(views[i].size());
     }
@@ -132,10 +159,12 @@ std::string EditedDocument::as_glb(const std::string& name, const Task& task) {
     for (const std::string& extension : dropped_extensions_) {
         bool is_used = false;
         each_member(tree, extension, [&](const Tree&) { is_used = true; });
-        if (!is_used && !items_at(tree, "extensionsUsed").empty())
-            std::erase(tree["extensionsUsed"].get_ref<Tree::array_t&>(), extension);
-        if (items_at(tree, "extensionsUsed").empty())
-            tree.erase("extensionsUsed");
+        for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+            if (!is_used && !items_at(tree, list).empty())
+                std::erase(tree[list].get_ref<Tree::array_t&>(), extension);
+            if (items_at(tree, list).empty())
+                tree.erase(list);
+        }
     }
 
     std::string json = tree.dump();
@@ -164,6 +193,8 @@ Files edit_gltf(const ExportJob& job, const std::filesystem::path& path, Notes& 
     gltf::EditedDocument document(job.model.gltf->file);
     edit_meshes(document, job, notes, task);
     edit_images(document, job, notes, task);
+    if (job.model.gltf->file.was_compressed)
+        notes.sentences.emplace_back("The model was compressed with Draco or meshopt. The export is decompressed.");
     Files files;
     files.push_back({path, document.as_glb(printable(utf8(path)), task)});
     return files;

@@ -26,7 +26,8 @@ inline std::size_t append(Tree& array, Tree item) {
 /// A document while it is edited, and the binary data that it gains.
 class EditedDocument {
 public:
-    explicit EditedDocument(const File& file) : tree(Tree::parse(file.json)), file_(file) {}
+    /// It starts out with no compression.
+    explicit EditedDocument(const File& file);
 
     Tree tree;
 

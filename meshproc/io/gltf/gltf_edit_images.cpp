@@ -183,6 +183,8 @@ private:
         const MapBinding* own = job_.model.materials[material].map(slot);
         const Texture map = material < maps.size() ? maps[material] : Texture();
         const ImageSource& source = map.binding.source;
+        if (job_.model.materials[material].rebound.has(slot))
+            return true;
         if (own == nullptr || (!map.image && source.name.empty()))
             return (own == nullptr) != (!map.image && source.name.empty());
         return map.origin == Texture::Origin::built_in || source.path != own->source.path ||
@@ -200,7 +202,9 @@ private:
         first_set.erase("scale");
         const auto replace = [&](Tree& owner, const char* key, const Textures& maps, Slot slot) {
             first_set["index"] =
-                material < maps.size() && maps[material].image ? add_texture(maps[material], slot, {}) : Tree();
+                material < maps.size() && (maps[material].image || maps[material].binding.source.found())
+                    ? add_texture(maps[material], slot, {})
+                    : Tree();
             owner[key] = first_set;
             if (first_set["index"].is_null())
                 owner.erase(key);
@@ -209,6 +213,40 @@ private:
             replace(tree["pbrMetallicRoughness"], "baseColorTexture", job_.color_maps, Slot::color);
         if (is_replaced(material, Slot::normal))
             replace(tree, "normalTexture", job_.normal_maps, Slot::normal);
+        if (source.rebound.bits != 0)
+            rebind_packed(tree, material, first_set);
+    }
+
+    /// The maps that glTF keeps in the channels of shared images. `binding` says how they lie.
+    void rebind_packed(Tree& tree, Index material, const Tree& binding) {
+        const Material& source = job_.model.materials[material];
+        const auto replace = [&](Tree& owner, const char* key, Slot slot) {
+            if (Notes unused; !packed_)
+                packed_ = encode_maps(job_, MapTarget::gltf, unused, task_);
+            const auto map = packed_->of_material[material].find(slot);
+            if (map == packed_->of_material[material].end())
+                return static_cast<void>(owner.erase(key));
+            const auto [texture, is_new] = packed_textures_.try_emplace(map->second.image);
+            if (EncodedImage& image = packed_->images[map->second.image]; is_new) {
+                texture->second =
+                    append(tree_["textures"], {{"source", append(tree_["images"], {{"name", image.name}})}});
+                set_bytes(tree_["images"].back(), std::move(image.bytes));
+            }
+            owner.emplace(key, binding).first.value()["index"] = texture->second;
+        };
+        Tree& pbr = tree["pbrMetallicRoughness"];
+        pbr["baseColorFactor"] = {source.color.r, source.color.g, source.color.b, source.color.a};
+        pbr["roughnessFactor"] = source.roughness;
+        pbr["metallicFactor"] = source.metallic;
+        if (source.rebound.has(Slot::roughness) || source.rebound.has(Slot::metal))
+            replace(pbr, "metallicRoughnessTexture", Slot::roughness);
+        if (source.rebound.has(Slot::occlusion))
+            replace(tree, "occlusionTexture", Slot::occlusion);
+        const bool has_opacity = source.map(Slot::opacity) != nullptr;
+        if (has_opacity && (source.rebound.has(Slot::opacity) || source.rebound.has(Slot::color)))
+            replace(pbr, "baseColorTexture", Slot::color);
+        if (source.rebound.has(Slot::opacity) && !source.alpha_cutoff)
+            tree["alphaMode"] = has_opacity ? "BLEND" : "OPAQUE";
     }
 
     /// Primitives with no material get one if they need it. A map is an error on a primitive with no UVs, so a material
@@ -235,7 +273,8 @@ private:
                 if (first == face || !primitive.attributes.contains("TEXCOORD_0"))
                     continue;
                 const Index material = job_.mesh.materials[first];
-                const bool replaces = is_replaced(material, Slot::color) || is_replaced(material, Slot::normal);
+                const bool replaces = is_replaced(material, Slot::color) || is_replaced(material, Slot::normal) ||
+                                      job_.model.materials[material].rebound.bits != 0;
                 const bool exists =
                     primitive.material >= 0 && primitive.material < std::ssize(file_.document.materials);
                 if (!replaces)
@@ -261,6 +300,8 @@ private:
     std::set<Tree> flipped_;
     std::map<std::pair<std::pair<const void*, std::string>, Slot>, Tree> added_images_;
     std::map<Tree, std::size_t> added_textures_;
+    std::optional<EncodedMaps> packed_;
+    std::map<Index, std::size_t> packed_textures_;
 };
 
 } // namespace

@@ -45,12 +45,9 @@ std::string percent_decoded(std::string_view uri) {
 }
 
 /// tinygltf knows only a few media types, and the type tells us nothing.
-std::vector<unsigned char> decode_data_uri(const std::string& uri) {
-    std::vector<unsigned char> bytes;
-    std::string type;
-    if (const std::size_t start = uri.find(";base64,"); start != std::string::npos)
-        tinygltf::DecodeDataURI(&bytes, type, "data:application/octet-stream" + uri.substr(start), 0, false);
-    return bytes;
+std::string decode_data_uri(std::string_view uri) {
+    const std::size_t start = uri.find(";base64,");
+    return start == std::string::npos ? "" : decode_base64(uri.substr(start + 8));
 }
 
 /// Whether the value, at any depth, has this extension.
@@ -80,7 +77,9 @@ bool leaves_geometry_alone(Json root, const std::string& extension) {
 
 bool is_read(std::string_view extension) {
     return extension == "KHR_mesh_quantization" || extension == "KHR_texture_transform" ||
-           extension == "EXT_mesh_gpu_instancing" || extension == "MSFT_texture_dds";
+           extension == "EXT_mesh_gpu_instancing" || extension == "MSFT_texture_dds" ||
+           extension == "EXT_texture_webp" || extension == "KHR_draco_mesh_compression" ||
+           extension == "EXT_meshopt_compression" || extension == "KHR_meshopt_compression";
 }
 
 /// Returns the required extensions that are not read and can be done without.
@@ -103,7 +102,7 @@ std::vector<std::string> check_requirements(Json root, const std::string& name) 
     }
     if (!lacking.empty())
         throw Error(name, fmt::format("it requires the extension {}, which cannot be read", lacking),
-                    "Export it again without compression or that extension");
+                    "Export it again without that extension");
     return ignored;
 }
 
@@ -151,7 +150,10 @@ void append_for_tinygltf(std::string& text, Json json) {
         text += '{';
         for (const auto& [key, value] : members_of(json))
             if (key != "extras" && key != "min" && key != "max" && is_plain_key(key)) {
-                text.append("\"").append(key).append("\":");
+                // tinygltf refuses indices that have no buffer view, as those of Draco have not.
+                const bool is_hidden =
+                    key == "indices" && member(member(json, "extensions"), "KHR_draco_mesh_compression");
+                text.append("\"").append(is_hidden ? "extras" : key).append("\":");
                 append_for_tinygltf(text, value);
                 text += ',';
             }
@@ -186,6 +188,9 @@ tinygltf::Model parse_scene(Json root, const std::string& name) {
         throw Error(name, "it is not valid glTF: " + printable(error.substr(0, error.find_last_not_of(". ", 200) + 1)),
                     export_again);
     }
+    for (tinygltf::Mesh& mesh : document.meshes)
+        for (tinygltf::Primitive& primitive : mesh.primitives)
+            primitive.indices = primitive.extras.IsInt() ? primitive.extras.GetNumberAsInt() : primitive.indices;
     return document;
 }
 
@@ -244,12 +249,13 @@ File::File(const TextFile& file, const fs::path& path, FileFinder& finder) : nam
     for (const Json buffer : items_of(member(root, "buffers"))) {
         const std::string uri = text_of(member(buffer, "uri"));
         // A later buffer with no URI is the empty stand-in of an optional compression extension.
-        buffers_.push_back(!uri.empty()       ? load_buffer(uri, path.parent_path(), finder)
-                           : buffers_.empty() ? own_buffer
-                                              : "");
+        buffers_.push_back(!uri.empty() ? load_buffer(uri, path.parent_path(), finder)
+                           : buffers_.empty() && !member(buffer, "extensions") ? own_buffer
+                                                                               : "");
     }
     for (const Array<char>& stored : *storage_)
         stored_bytes_ += stored.size();
+    decompress();
     for (const Json image : items_of(member(root, "images"))) {
         const double view = std::clamp(as<double>(member(image, "bufferView")).value_or(-1), -1.0, 1e9);
         images_.push_back({text_of(member(image, "name")), text_of(member(image, "uri")), static_cast<int>(view)});
@@ -287,7 +293,7 @@ std::string_view File::split_container(std::string_view bytes) {
 
 std::string_view File::load_buffer(const std::string& uri, const fs::path& folder, FileFinder& finder) {
     if (uri.starts_with("data:")) {
-        const std::vector<unsigned char> bytes = decode_data_uri(uri);
+        const std::string bytes = decode_data_uri(uri);
         return view_of(storage_->emplace_back(bytes.begin(), bytes.end()));
     }
     // Raw bytes from anywhere could be passed on in an export, so links are resolved before the folder is compared.
@@ -375,8 +381,7 @@ ImageSource File::image(int index) {
     // Any number of images can name the same bytes, but no honest file has more bytes of images than it has bytes.
     SharedBytes& bytes = image_bytes_[{stored.data(), stored.size()}];
     if (!bytes && !uri.empty()) {
-        const std::vector<unsigned char> decoded = decode_data_uri(uri);
-        bytes = std::make_shared<std::string>(decoded.begin(), decoded.end());
+        bytes = std::make_shared<std::string>(decode_data_uri(uri));
     } else if (!bytes) {
         copied_bytes_ += stored.size();
         bytes = SharedBytes(storage_, copied_bytes_ <= stored_bytes_ ? stored : "");

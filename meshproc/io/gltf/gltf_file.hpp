@@ -52,6 +52,8 @@ public:
     std::set<std::string> unread;                ///< As in `Model`.
     std::vector<std::string> ignored_extensions; ///< Those that it requires and can do without.
     std::vector<std::filesystem::path> side_files;
+    bool was_compressed = false;             ///< `document` has plain views in place of Draco and meshopt data.
+    std::vector<int> decompressed_accessors; ///< Those that got a view which the file's text lacks.
 
     const std::string& name() const { return name_; }
     [[noreturn]] void fail(const std::string& cause) const;
@@ -77,6 +79,12 @@ private:
         std::string uri;
         int view = -1;
     };
+
+    // These are in gltf_compression.cpp.
+    void decompress();
+    void decode_meshopt(int number);
+    void decode_draco(const tinygltf::Primitive& primitive);
+    int add_buffer(Array<char> bytes);
 
     std::string_view split_container(std::string_view bytes);
     std::string_view load_buffer(const std::string& uri, const std::filesystem::path& folder, FileFinder& finder);

@@ -110,7 +110,7 @@ std::optional<MapBinding> read_map(File& file, int texture_index) {
     const tinygltf::Texture& texture = file.at(document.textures, texture_index, "texture");
     int image = texture.source;
     for (const auto& [name, extension] : texture.extensions)
-        image = image < 0 ? integer_or(child(extension, "source"), -1) : image;
+        image = image < 0 || image >= file.image_count() ? integer_or(child(extension, "source"), -1) : image;
     MapBinding map{.source = file.image(image)};
     if (texture.sampler >= 0 && texture.sampler < std::ssize(document.samplers)) {
         const auto wrap = [](int mode) {
@@ -164,6 +164,9 @@ public:
         }
         return attribute;
     }
+
+    /// The accessors' numbers of the vertices that are read, or nothing if that is all of them.
+    Array<Index> file_numbers() const { return vertices_.size() == vertex_count_ ? Array<Index>() : vertices_; }
 
     Attribute<vec2> read_uvs(Index set) const {
         Attribute<vec2> uvs = read<vec2>(fmt::format("TEXCOORD_{}", set));
@@ -253,6 +256,7 @@ Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, std:
     if (primitive.attributes.contains(fmt::format("TEXCOORD_{}", max_uv_sets)))
         report(repairs, "too-many-uv-sets", "a primitive");
     mesh.skin = reader.read_skin(bones);
+    mesh.file_numbers = reader.file_numbers();
 
     if (primitive.material >= std::ssize(file.document.materials))
         report(repairs, "missing-material", fmt::format("number {}", primitive.material));

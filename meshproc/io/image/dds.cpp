@@ -1,6 +1,7 @@
 #include "meshproc/io/image/decoders.hpp"
 
 #include "meshproc/io/files.hpp"
+#include "meshproc/io/image/bc7.hpp"
 #include "meshproc/parallel.hpp"
 #include "meshproc/text.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 using Texel = std::array<std::uint8_t, 4>;
 using Block = std::array<Texel, 16>;
 
-enum class Coding : std::uint8_t { masks, bc1, bc2, bc3, bc4, bc5 };
+enum class Coding : std::uint8_t { masks, bc1, bc2, bc3, bc4, bc5, bc7 };
 
 struct PixelFormat {
     Coding coding = Coding::masks;
@@ -36,6 +37,8 @@ std::optional<PixelFormat> dxgi_format(std::uint32_t format) {
     if (format >= 70 && format <= 84) // BC1 to BC5, each in three variants.
         return PixelFormat{.coding = static_cast<Coding>(1 + (format - 70) / 3),
                            .is_signed = format == 81 || format == 84};
+    if (format >= 97 && format <= 99)
+        return PixelFormat{.coding = Coding::bc7};
     if (format >= 27 && format <= 29)
         return masks(32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000});
     if (format == 87 || format == 88 || (format >= 90 && format <= 93))
@@ -71,16 +74,16 @@ PixelFormat pixel_format_of(std::string_view bytes, const std::string& name) {
             pixels->start = 148;
             return *pixels;
         }
-        format = field(128) >= 97 && field(128) <= 99 ? "BC7" : fmt::format("DXGI {}", field(128));
+        format = fmt::format("DXGI {}", field(128));
     } else {
-        constexpr std::array<std::string_view, 5> codes{"DXT1", "DXT2 DXT3", "DXT4 DXT5", "ATI1 BC4U BC4S",
+        constexpr std::array<std::string_view, 5> codes{"DXT1", "DXT2 DXT3", "DXT4 DXT5 RXGB", "ATI1 BC4U BC4S",
                                                         "ATI2 BC5U BC5S"};
         for (std::size_t i = 0; i < codes.size(); ++i)
             if (codes[i].find(code) != std::string_view::npos)
                 return {.coding = static_cast<Coding>(i + 1), .is_signed = code[3] == 'S'};
     }
     throw Error(name, fmt::format("the DDS format {} cannot be read", format),
-                "Save it as BC1, BC3, BC5 or uncompressed, or as PNG");
+                "Save it as BC1, BC3, BC5, BC7 or uncompressed, or as PNG");
 }
 
 std::uint8_t to_byte(float value) {
@@ -124,6 +127,8 @@ void decode_channel(std::uint64_t bits, bool is_signed, std::size_t channel, Blo
 }
 
 Block decode_block(std::string_view bytes, const PixelFormat& pixels) {
+    if (pixels.coding == Coding::bc7)
+        return decode_bc7(bytes);
     const auto first = number_at<std::uint64_t>(bytes, 0);
     const auto second = number_at<std::uint64_t>(bytes, 8);
     Block block;

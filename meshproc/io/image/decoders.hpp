@@ -14,7 +14,10 @@ struct Decoder {
     Image (*decode)(std::string_view bytes, const std::string& name);
 };
 
-extern const Decoder png_decoder, jpeg_decoder, bmp_decoder, tga_decoder, dds_decoder;
+extern const Decoder png_decoder, jpeg_decoder, bmp_decoder, tga_decoder, dds_decoder, psd_decoder, webp_decoder,
+    tiff_decoder, exr_decoder;
+
+FloatImage decode_exr_floats(std::string_view bytes, const std::string& name);
 
 inline Error damaged_image(const std::string& name, const char* reason) {
     return {name, fmt::format("the image is damaged ({})", reason ? reason : "unknown cause"), "Save or copy it again"};

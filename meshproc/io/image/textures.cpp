@@ -2,7 +2,6 @@
 
 #include "meshproc/diagnose/map_kind.hpp"
 #include "meshproc/error.hpp"
-#include "meshproc/io/find_file.hpp"
 #include "meshproc/io/image_file.hpp"
 #include "meshproc/io/repairs.hpp"
 #include "meshproc/parallel.hpp"
@@ -146,21 +145,6 @@ LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task
     return loaded;
 }
 
-/// How strongly the words of a lower-case file name, without its extension, say "normal map".
-int normal_map_score(const std::string& stem) {
-    std::string words = ' ' + stem + ' ';
-    std::ranges::replace_if(
-        words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
-    const auto has_any = [&](std::initializer_list<std::string_view> hints) {
-        return std::ranges::any_of(hints, [&](std::string_view hint) { return words.find(hint) != std::string::npos; });
-    };
-    if (has_any({"normal", "nrm", " norm ", " nor ", " nml ", " ddn", "tangent", "mikkt", "crytek"}))
-        return has_any({"object", "world", "bent"}) ? 1 : 4;
-    if (has_any({" n ", " nm ", " local "}))
-        return 3;
-    return has_any({"bump"}) ? 2 : 0;
-}
-
 } // namespace
 
 Texture load_normal_map(const MapBinding& binding, const Task& task) {
@@ -197,23 +181,6 @@ LoadedTextures load_color_maps(const Model& model, const Task& task, const Image
     return load_maps(model, Slot::color, load_color_map, task, budget, Packing::rgb);
 }
 
-std::vector<fs::path> suggest_normal_maps(const Model& model) {
-    const std::string model_name = fold_name(utf8(model.path.stem()));
-    std::set<std::pair<int, fs::path>> ranked;
-    FileFinder finder;
-    for (const fs::path& folder : finder.search_folders(model.path.parent_path()))
-        for (const auto& [folded, name] : finder.list(folder)) {
-            const std::string stem = utf8(fs::path(folded).stem());
-            const int score = has_image_extension(name) ? normal_map_score(stem) : 0;
-            std::error_code ignored;
-            if (score > 0 && fs::is_regular_file(folder / name, ignored))
-                ranked.emplace(-score - (stem.find(model_name) != std::string::npos ? 4 : 0), folder / name);
-        }
-    std::vector<fs::path> paths(ranked.size());
-    std::ranges::transform(ranked, paths.begin(), [](const auto& entry) { return entry.second; });
-    return paths;
-}
-
 std::vector<fs::path> input_files(const Model& model) {
     std::vector<fs::path> files;
     std::set<fs::path> seen;
@@ -224,9 +191,7 @@ std::vector<fs::path> input_files(const Model& model) {
     add(model.path);
     std::ranges::for_each(model.side_files, add);
     for (const Material& material : model.materials)
-        for (const std::optional<MapBinding>* map : {&material.color_map, &material.normal_map})
-            if (*map)
-                add((*map)->source.path);
+        each_map(material, [&](Slot, const MapBinding& map) { add(map.source.path); });
     return files;
 }
 

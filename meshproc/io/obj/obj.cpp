@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <numeric>
 #include <set>
 
 namespace tbn {
@@ -297,6 +298,8 @@ void assign_objects(Model& model, std::span<const Statement> statements, Smoothi
 
 /// Gives an object its own copy of each position that an earlier object uses.
 void separate_objects(Mesh& mesh, Array<dvec3>& exact) {
+    mesh.file_numbers.resize(mesh.positions.values.size());
+    std::iota(mesh.file_numbers.begin(), mesh.file_numbers.end(), 1);
     if (mesh.objects.size() == 1)
         return;
     Array<Index> user(mesh.positions.values.size(), no_index);
@@ -308,6 +311,7 @@ void separate_objects(Mesh& mesh, Array<dvec3>& exact) {
                 copy[index] = index;
             } else if (before != object) {
                 copy[index] = count_of(mesh.positions.values);
+                mesh.file_numbers.push_back(index + 1);
                 mesh.positions.values.push_back(vec3(mesh.positions.values[index]));
                 if (!exact.empty())
                     exact.push_back(dvec3(exact[index]));

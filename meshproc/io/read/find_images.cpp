@@ -41,7 +41,7 @@ public:
 
     /// `source.name` is the path as written, which starts at `folder` or else beside the model.
     void find(ImageSource& source, const fs::path& folder) {
-        if (source.embedded) {
+        if (source.found()) { // It is embedded, or the user has named it.
             source.name = printable(last_name(source.name));
             return;
         }
@@ -59,8 +59,9 @@ public:
     /// The same for a map that is in use.
     void find_map(ImageSource& source, const fs::path& folder) {
         const std::string written = source.name;
+        const bool was_found = source.found();
         find(source, folder);
-        if (source.path.empty() || !judged_.emplace(written, folder).second)
+        if (was_found || source.path.empty() || !judged_.emplace(written, folder).second)
             return;
         std::error_code ignored;
         const bool is_in_place = fs::equivalent((folder.empty() ? home_ : folder) / written, source.path, ignored);

@@ -179,6 +179,14 @@ void check_encoding(RawModel& raw) {
         report(raw.model.repairs, "names-not-utf8", excerpt(last_name(*first)));
 }
 
+void name_materials(RawModel& raw) {
+    DistinctNames names;
+    for (RawMaterial& entry : raw.materials) {
+        const std::string_view name = trim(entry.material.name);
+        entry.material.name = names.claim(printable(name.empty() ? "material" : name));
+    }
+}
+
 void tidy_names(Model& model) {
     const auto tidy = [](const std::string& name, const std::string& otherwise) {
         return printable(trim(name).empty() ? otherwise : trim(name));
@@ -224,7 +232,7 @@ void turn_y_up(Model& model) {
 
 } // namespace
 
-Model finish(RawModel raw, const fs::path& path, FileFinder& finder, const Task& task) {
+Model finish(RawModel raw, const fs::path& path, const LoadOptions& options, const Task& task) {
     Model& model = raw.model;
     Mesh& mesh = model.mesh;
     const std::string name = printable(utf8(path));
@@ -235,10 +243,13 @@ Model finish(RawModel raw, const fs::path& path, FileFinder& finder, const Task&
     std::erase_if(mesh.objects, [](const Object& object) { return object.face_count == 0; });
 
     keep_used_materials(raw);
+    check_encoding(raw);
+    name_materials(raw);
+    apply_bindings(raw, options);
     model.stored_uv_sets = count_of(mesh.extra_uvs) + 1;
     bake_uv_mappings(raw);
-    check_encoding(raw);
-    find_images(raw, finder, task);
+    split_udim_tiles(raw, *options.finder);
+    find_images(raw, *options.finder, task);
     for (RawMaterial& material : raw.materials)
         model.materials.push_back(finish_material(std::move(material)));
     tidy_names(model);

@@ -50,7 +50,7 @@ Model load_model(const fs::path& path, const LoadOptions& given, const Task& tas
         raw.model.read_at = start;
         if (options.up != UpAxis::automatic)
             raw.z_up = options.up == UpAxis::z;
-        return finish(std::move(raw), path, *options.finder, without_progress(task));
+        return finish(std::move(raw), path, options, without_progress(task));
     } catch (const std::bad_alloc&) {
         throw OutOfMemory(printable(utf8(path)), "there is not enough memory to read it",
                           "Close other programs, or export a part of the model");
@@ -62,7 +62,7 @@ FileKind kind_of_file(const fs::path& path) {
     const auto is_among = [&](std::string_view list) {
         return !extension.empty() && list.find(extension + ' ') != std::string_view::npos;
     };
-    if (is_among(".fbx .dae .3ds .stl .ply .usd .usda .usdc .usdz .abc .lwo .x3d .wrl .3mf .md2 .md3 .md5mesh .smd "
+    if (is_among(".dae .3ds .stl .ply .usd .usda .usdc .usdz .abc .lwo .x3d .wrl .3mf .md2 .md3 .md5mesh .smd "
                  ".iqm .vrm .x .off .dxf .drc .pmx .b3dm .mesh .step .stp .iges .igs .mdl .nif .psk .ms3d .b3d "))
         return FileKind::unreadable_model;
     if (is_among(".blend .max .ma .mb .c4d .ztl .zpr .lxo .hip .skp .3dm "))

@@ -3,6 +3,7 @@
 #include "meshproc/parallel.hpp"
 
 #include <fmt/core.h>
+#include <tiny_gltf.h>
 
 namespace tbn {
 namespace {
@@ -73,6 +74,9 @@ Mesh join_meshes(std::span<const Mesh* const> meshes, const Task& task) {
     join_faces(&Mesh::smoothing);
     join_faces(&Mesh::face_flags);
     joined.skin = join_skins(meshes);
+    for (const Mesh* mesh : meshes)
+        for (Index position = 0; position < count_of(mesh->positions.values); ++position)
+            joined.file_numbers.push_back(mesh->file_number(position));
     return joined;
 }
 
@@ -88,6 +92,46 @@ Mesh join_objects(std::vector<Mesh> meshes, const Task& task) {
         first_face += mesh.face_count();
     }
     return joined;
+}
+
+bool are_implied(const Mesh& mesh, const Attribute<vec4>& tangents, const Attribute<vec3>& bitangents) {
+    constexpr float same_cosine = 0.9997F; // Of 1.4 degrees, which covers vectors of 8 bits.
+    for (Index corner = 0; corner < mesh.corner_count() && !bitangents.empty(); ++corner) {
+        const vec4 tangent = tangents.value_or(corner, vec4(0));
+        const vec3 implied = unit_or_zero(cross(mesh.normals.value_or(corner, vec3(0)), vec3(tangent)) * tangent.w);
+        if (implied != vec3(0) && !(dot(implied, unit_or_zero(bitangents.value_or(corner, implied))) > same_cosine))
+            return false;
+    }
+    return true;
+}
+
+std::pair<Attribute<vec4>, Attribute<vec3>> with_signs(const Mesh& mesh, const Attribute<vec3>& tangents,
+                                                       Attribute<vec3> binormals) {
+    Attribute<vec4> signed_tangents{{}, tangents.index};
+    for (const vec3 tangent : tangents.values)
+        signed_tangents.values.emplace_back(tangent, 1);
+    Array<Index> negative(tangents.values.size(), no_index); // Each value's twin.
+    for (Index corner = 0; corner < count_of(tangents.index); ++corner) {
+        const vec3 normal = mesh.normals.has(corner) ? mesh.normals[corner] : face_normal(mesh, face_of(corner));
+        if (!tangents.has(corner) || !(dot(cross(normal, tangents[corner]), binormals.value_or(corner, vec3(0))) < 0))
+            continue;
+        Index& twin = negative[tangents.index[corner]];
+        if (twin == no_index) {
+            twin = count_of(signed_tangents.values);
+            signed_tangents.values.emplace_back(tangents[corner], -1);
+        }
+        signed_tangents.index[corner] = twin;
+    }
+    if (are_implied(mesh, signed_tangents, binormals))
+        binormals = {};
+    return {std::move(signed_tangents), std::move(binormals)};
+}
+
+std::string decode_base64(std::string_view text) {
+    std::vector<unsigned char> bytes;
+    std::string type;
+    tinygltf::DecodeDataURI(&bytes, type, std::string("data:application/octet-stream;base64,").append(text), 0, false);
+    return {bytes.begin(), bytes.end()};
 }
 
 Error non_finite_position(const std::string& where) {

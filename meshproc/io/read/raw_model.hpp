@@ -55,13 +55,29 @@ struct RawModel {
 };
 
 /// Establishes all that `Model` and `Mesh` promise. Throws `Error`.
-Model finish(RawModel raw, const std::filesystem::path& path, FileFinder& finder, const Task& task);
+Model finish(RawModel raw, const std::filesystem::path& path, const LoadOptions& options, const Task& task);
+
+/// Gives the materials the images that the options name. Part of `finish`.
+void apply_bindings(RawModel& raw, const LoadOptions& options);
+
+/// Makes a material for each UDIM tile that a material's faces lie in. Part of `finish`.
+void split_udim_tiles(RawModel& raw, FileFinder& finder);
 
 /// Finds the files of the model's images, and reports each that another stands in for. Part of `finish`.
 void find_images(RawModel& raw, FileFinder& finder, const Task& task);
 
 /// Leaves in `uvs` what each material's normal map needs, and gives its other maps their sets. Part of `finish`.
 void bake_uv_mappings(RawModel& raw);
+
+/// Tangents whose w follows from their binormals, or is 1 where they have none. The binormals are returned too, unless
+/// they are just w times the cross product of normal and tangent.
+std::pair<Attribute<vec4>, Attribute<vec3>> with_signs(const Mesh& mesh, const Attribute<vec3>& tangents,
+                                                       Attribute<vec3> binormals);
+/// Whether each is within rounding of w times the cross product of normal and tangent.
+bool are_implied(const Mesh& mesh, const Attribute<vec4>& tangents, const Attribute<vec3>& bitangents);
+
+/// Empty if the text is not base64.
+std::string decode_base64(std::string_view text);
 
 /// The faces of all the meshes in order, with no objects.
 Mesh join_meshes(std::span<const Mesh* const> meshes, const Task& task);

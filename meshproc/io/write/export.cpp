@@ -95,7 +95,8 @@ PreparedExport prepare_export(const ExportJob& job, const fs::path& path, const 
     const ModelFormat& format = format_of(path);
     Notes notes;
     Files files;
-    if (job.model.gltf && &job.mesh == &job.model.mesh && format.holds.has(Holds::own_source)) {
+    if (job.model.gltf && !job.model.has_udim_tiles && &job.mesh == &job.model.mesh &&
+        format.holds.has(Holds::own_source)) {
         files = edit_gltf(job, path, notes, task);
     } else {
         note_losses(job, format, notes);
