@@ -15,6 +15,8 @@ using SettingsTest = Sandbox;
 /// Values that the setting accepts. A new setting of free text needs a line here.
 Texts examples_of(const Setting& setting) {
     static const Assignments typed{
+        {"columns", {"position=A,uv=B"}},
+        {"bind", {"a:b:normal=n=1.png", "*:color=none"}},
         {"bone", {"a b", "--force"}},
         {"camera", {"-30.5,10", "1e-07,-89,0.33333334"}},
         {"focus", {"-1,2,3,0.1"}},
