@@ -34,6 +34,13 @@ const EngineRow& engine_row(Engine engine) {
     return rows[static_cast<std::size_t>(engine)];
 }
 
+/// For the start of a clause.
+std::string engine_title(Engine engine) {
+    static constexpr std::array titles{"this engine", "Blender", "Unity",         "Unity",
+                                       "Unreal",      "Godot",   "a glTF viewer", "Godot"};
+    return titles[static_cast<std::size_t>(engine)];
+}
+
 struct Choice {
     Preset preset;
     std::string reason;
@@ -41,25 +48,26 @@ struct Choice {
 
 Choice choose_preset(const Pipeline& pipeline, const Model& model, const Textures& normal_maps) {
     const Mesh& mesh = model.mesh;
-    const std::string by_engine = "set by the engine " + std::string(name_of(pipeline.engine));
+    const std::string by_engine = engine_title(pipeline.engine) + " computes these tangents";
     const EngineRow& engine = engine_row(pipeline.engine);
     if (pipeline.tangents != Preset::automatic)
-        return {pipeline.tangents,
-                !engine.uses_stored && pipeline.tangents == engine.computed ? by_engine : "as selected"};
+        return {pipeline.tangents, !engine.uses_stored && pipeline.tangents == engine.computed
+                                       ? by_engine
+                                       : "these tangents were chosen in the settings"};
     if (mesh.tangents.complete())
         return {Preset::file, "the file has its own tangents"};
     if (!mesh.tangents.empty())
-        return {Preset::file, "the file has its own tangents, and those that it lacks are computed"};
+        return {Preset::file, "the file has its own tangents, and any that are missing are computed"};
     if (pipeline.engine == Engine::gltf)
-        return {Preset::mikktspace, "glTF prescribes it when a file has no tangents"};
+        return {Preset::mikktspace, "glTF calls for these tangents when a file has no tangents"};
     if (pipeline.engine != Engine::none)
-        return {engine.computed, by_engine + ", since the file has no tangents"};
+        return {engine.computed, by_engine + " when a file has none"};
     const auto is_file = [](const Texture& map) {
         return map.origin != Texture::Origin::built_in && (map.image || !map.binding.source.name.empty());
     };
     if (std::ranges::any_of(normal_maps, is_file) || (model.has_other_normal_maps && pipeline.normal_map.empty()))
-        return {Preset::mikktspace, "a normal map file is bound, and bakers use mikktspace"};
-    return {Preset::crytek, "the file has no tangents and no normal map file is bound"};
+        return {Preset::mikktspace, "the model has a normal map, and most bakers use these tangents"};
+    return {Preset::crytek, "this is the default for a model with no stored tangents and no normal map file"};
 }
 
 } // namespace
@@ -99,9 +107,11 @@ Packing packing_of(const Pipeline& pipeline, const Model& model) {
 Recipe resolve(const Pipeline& pipeline, const Model& model, const Textures& normal_maps) {
     const Mesh& mesh = model.mesh;
     if (pipeline.tangents == Preset::file && mesh.tangents.empty())
-        throw Error(utf8(model.path), "the file stores no tangents", "Choose a preset that computes them");
+        throw Error(utf8(model.path), "the file stores no tangents",
+                    "Choose tangents that are computed, such as MikkTSpace (--tangents mikktspace)");
     if (pipeline.normals == NormalSource::file && mesh.normals.empty() && pipeline.split_smoothing.value_or(true))
-        throw Error(utf8(model.path), "the file stores no usable normals", "Set normals to auto or computed");
+        throw Error(utf8(model.path), "the file stores no usable normals",
+                    "Set Normals to Automatic (--normals auto), so that they are computed");
 
     if (pipeline.uv_set && Index(*pipeline.uv_set) >= model.stored_uv_sets)
         throw Error(utf8(model.path), "it has only " + several(model.stored_uv_sets, "UV set"),

@@ -41,7 +41,7 @@ TEST_F(Engines, AnExportForUnrealKeepsAGoodMapGood) {
             const Outcome exported = run({"export", input, "--engine", "unreal", "-o", output, "--force"});
             EXPECT_EQ(status_under("unreal", output), 0) << input << " to " << output;
             const bool crosses = (extension_of(input) == ".glb") != (extension_of(output) == ".glb");
-            EXPECT_EQ(exported.err.find("green was inverted") != std::string::npos, crosses)
+            EXPECT_EQ(exported.err.find("the green channel was inverted") != std::string::npos, crosses)
                 << input << " to " << output;
         }
 }

@@ -137,9 +137,9 @@ TEST(FrameFindings, MirrorNotSplitByThePipeline) {
 TEST(Audit, NamesEachPreset) {
     const Mesh mesh = unwrapped({Shape::ball, 2, 5});
     for (const auto& [preset, name] : std::map<Preset, std::string>{{Preset::mikktspace, "MikkTSpace"},
-                                                                    {Preset::sized, "sized"},
-                                                                    {Preset::lengyel, "lengyel"},
-                                                                    {Preset::crytek, "crytek"}}) {
+                                                                    {Preset::sized, "size-weighted"},
+                                                                    {Preset::lengyel, "Lengyel"},
+                                                                    {Preset::crytek, "Crytek"}}) {
         const Diagnosis diagnosis = examine({with_tangents(mesh, {.tangents = preset})});
         EXPECT_THAT(ids_of(diagnosis), ElementsAre("tangents-match"));
         EXPECT_THAT(finding_of(diagnosis, "tangents-match").message, HasSubstr(name));
@@ -183,7 +183,8 @@ TEST(Audit, NamesEachCorruptionOnEveryShape) {
     };
     const glm::quat turn = glm::angleAxis(glm::radians(35.0F), vec3(0, 0.6F, 0.8F));
     const std::vector<Corruption> corruptions{
-        {"tangent-sign-inverted", "MikkTSpace, with every sign inverted", [](vec4 t) { return t * vec4(1, 1, 1, -1); }},
+        {"tangent-sign-inverted", "MikkTSpace tangents, with every sign inverted",
+         [](vec4 t) { return t * vec4(1, 1, 1, -1); }},
         {"tangent-sign-constant", "every sign set to 1", [](vec4 t) { return vec4(vec3(t), 1); }},
         {"tangent-sign-constant", "every sign set to -1", [](vec4 t) { return vec4(vec3(t), -1); }},
         {"tangent-wrong-axes", "to (x, z, -y), as between Z up", [](vec4 t) { return vec4(t.x, -t.z, t.y, t.w); }},

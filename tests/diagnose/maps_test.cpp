@@ -75,7 +75,7 @@ TEST(SeamMeter, RanksCandidatesAndMeasuresEverySeam) {
     const Candidate& best = verdict.candidates.at(0);
     EXPECT_FALSE(best.ruled_out);
     EXPECT_EQ(best.settings.green, Green::down);
-    const auto in_force = std::ranges::find(verdict.candidates, "mikktspace, green up", &Candidate::label);
+    const auto in_force = std::ranges::find(verdict.candidates, "MikkTSpace, OpenGL", &Candidate::label);
     ASSERT_NE(in_force, verdict.candidates.end());
     EXPECT_TRUE(in_force->ruled_out);
     EXPECT_NEAR(in_force->error, verdict.seam_error.value_or(-1), 1e-3);

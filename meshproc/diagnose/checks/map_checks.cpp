@@ -20,6 +20,24 @@ std::string rounded(float value, int decimals = 0) {
     return fmt::format("{:.{}f}", value, decimals);
 }
 
+/// Completes "It is shaded with ...".
+std::string_view rule_text(ShaderRule rule) {
+    switch (rule) {
+    case ShaderRule::vertex:
+        return "a bitangent per vertex";
+    case ShaderRule::normalized:
+        return "axes normalised per pixel";
+    case ShaderRule::orthonormal:
+        return "axes made orthonormal";
+    case ShaderRule::derivative:
+        return "axes from screen derivatives";
+    case ShaderRule::automatic:
+    case ShaderRule::pixel:
+        break;
+    }
+    return "a bitangent per pixel";
+}
+
 Finding with_cure(Finding finding, const Cure& cure) {
     finding.cure = cure;
     return finding;
@@ -46,7 +64,7 @@ Finding describe_kind(const MapEvidence& map) {
     const char* holds = kind == MapKind::object_space
                             ? "holds object-space or world-space normals: they turn with the surface. "
                         : kind == MapKind::grey ? "is grey, like a height map. "
-                                                : "holds colours, not unit vectors. ";
+                                                : "holds colours, not normals. ";
     Finding finding = make_finding("not-a-tangent-map", {subject(map), holds + typical});
     if (kind == MapKind::object_space)
         finding.fix = "Bake it again in tangent space, or convert it from object space.";
@@ -63,11 +81,13 @@ void check_encoding(const MapEvidence& map, const Recipe& recipe, Findings& find
         findings
             .emplace_back(make_finding(
                 "map-packed",
-                {subject(map), "It was unpacked here. Unity does the same, but most other engines do not."}))
+                {subject(map), "tbnscope unpacked it. Unity does the same, but most other engines do not."}))
             .severity = Severity::note;
     else if (map.x_in_alpha && recipe.packing != Packing::alpha)
         findings.push_back(
-            with_cure(make_finding("map-packed", {subject(map), "The engine or the format in force reads X from red."}),
+            with_cure(make_finding("map-packed",
+                                   {subject(map),
+                                    "With this engine, file format or Packing setting, X is read from red instead."}),
                       {.packing = Packing::alpha}));
     if (content.gamma != Gamma::none && !(content.gamma == Gamma::encoded && recipe.decoding.fault == Fault::srgb))
         findings.push_back(
@@ -125,15 +145,15 @@ void check_reading(const Evidence& evidence, const MapEvidence& map, Findings& f
     if (verdict.is_mixed)
         findings.push_back(make_finding(
             "map-mixed-green",
-            {subject(map), verdict.reading ? fmt::format("Most of it is green {}.", name_of(verdict.reading->green))
+            {subject(map), verdict.reading ? fmt::format("Most of it is {}.", convention_of(verdict.reading->green))
                                            : verdict.grounds}));
     if (verdict.is_swapped_somehow && !swaps_channels(decoding.fault))
         findings
-            .emplace_back(
-                with_cure(make_finding("channels-swapped",
-                                       {subject(map), "red and green",
-                                        verdict.grounds + " A detail that was rotated like a picture looks the same."}),
-                          {.fault = Fault::swap_rg}))
+            .emplace_back(with_cure(
+                make_finding("channels-swapped",
+                             {subject(map), "red and green",
+                              verdict.grounds + " A detail that was rotated in an image editor would look the same."}),
+                {.fault = Fault::swap_rg}))
             .severity = Severity::warning;
     if (is_read_rightly(map, decoding) != false)
         return;
@@ -145,27 +165,26 @@ void check_reading(const Evidence& evidence, const MapEvidence& map, Findings& f
     Cure cure{.green = reading.green};
     if (reading.swapped || reading.red_flipped)
         cure.fault = reading.decoding().fault;
-    const auto convention = [](Green way) { return way == Green::up ? "up (OpenGL)" : "down (DirectX)"; };
     if (reading.swapped && reading.red_flipped && reading.green == Green::up) {
         findings.push_back(with_cure(make_finding("map-rotated", {subject(map), verdict.grounds}), cure));
     } else if (reading.swapped) {
         const char* also = reading.green == Green::down && !reading.red_flipped
-                               ? " A green-up map that was rotated like a picture looks the same."
+                               ? " An OpenGL map that was rotated in an image editor would look the same."
                                : "";
-        findings.push_back(
-            with_cure(make_finding("channels-swapped", {subject(map), "red and green",
-                                                        fmt::format("With them exchanged, it is green {}. {}{}",
-                                                                    convention(reading.green), verdict.grounds, also)}),
-                      cure));
+        findings.push_back(with_cure(
+            make_finding("channels-swapped", {subject(map), "red and green",
+                                              fmt::format("With them swapped back, it is {}. {}{}",
+                                                          convention_of(reading.green), verdict.grounds, also)}),
+            cure));
     } else if (reading.red_flipped) {
         findings.push_back(with_cure(make_finding("red-flipped", {subject(map), verdict.grounds}), cure));
     }
     if (!reading.swapped && reading.green != in_force) {
-        findings.push_back(with_cure(make_finding("green-flipped", {subject(map), convention(reading.green),
-                                                                    convention(in_force), verdict.grounds}),
+        findings.push_back(with_cure(make_finding("green-flipped", {subject(map), convention_of(reading.green),
+                                                                    convention_of(in_force), verdict.grounds}),
                                      cure));
         if (!verdict.knows_red)
-            findings.back().fix += " If bumps then look like dents, it was red that was inverted.";
+            findings.back().fix += " If bumps then look like dents, invert the red channel instead.";
     }
 }
 
@@ -176,12 +195,12 @@ void check_surface(const Evidence& evidence, const MapEvidence& map, Findings& f
     if (const std::optional<SurfaceFit>& fit = map.surface.baked_for) {
         if (map.surface.flattened && fit->surface.cure == map.surface.flattened->surface.cure)
             return; // That is "pillowed-faces".
-        std::string figures =
-            fmt::format("With those, its faces shade {:.1f} degrees off their own direction instead of {:.1f}",
-                        fit->face_tilt, now.face_tilt);
+        std::string figures = fmt::format(
+            "On the mesh that it was baked for, the shading leans {:.1f} degrees away from the faces instead of {:.1f}",
+            fit->face_tilt, now.face_tilt);
         figures += fit->seam_error < now.seam_error - 1
-                       ? fmt::format(", and its seams are {:.1f} degrees open instead of {:.1f}.", fit->seam_error,
-                                     now.seam_error)
+                       ? fmt::format(", and jumps by {:.1f} degrees across UV seams instead of {:.1f}.",
+                                     fit->seam_error, now.seam_error)
                        : ".";
         Finding finding = make_finding(fit->surface.cure.diagonal ? "diagonal-mismatch" : "normals-mismatch",
                                        {subject(map), fit->surface.description, figures});
@@ -200,11 +219,11 @@ void check_surface(const Evidence& evidence, const MapEvidence& map, Findings& f
     const std::size_t reading =
         map.reading.reading.value_or(Reading{.green = recipe.decoding.green}).with_red_unflipped().number();
     const EdgeErrors &right = table.errors[map.bases->best][reading], &wrong = table.errors[table.in_force][reading];
-    Finding finding = make_finding("basis-mismatch",
-                                   {subject(map), label_of(used), name_of(used.rule),
-                                    best.preset == Preset::file ? "the file's own tangents" : title_of(best.preset)});
-    finding.message += fmt::format(" With those, its seams are {:.1f} degrees open instead of {:.1f}.",
-                                   mean_error(right), mean_error(wrong));
+    Finding finding =
+        make_finding("basis-mismatch", {subject(map), tangents_text(used), rule_text(used.rule), tangents_text(best)});
+    finding.message +=
+        fmt::format(" With those, the shading jumps by {:.1f} degrees across UV seams instead of {:.1f}.",
+                    mean_error(right), mean_error(wrong));
     for (const Index corner : telling_edges(table, right, wrong))
         add_face(finding, face_of(corner));
     findings.push_back(with_cure(std::move(finding), {.tangents = best.preset, .shader = best.rule}));

@@ -81,13 +81,14 @@ void check_near_duplicates(const Evidence& evidence, Findings& findings) {
             !survey.recipe.tangents.stored)
             parted.push_back(face_of(corner));
     report(edges, share_with_tangents(evidence, parted) < visible_share ? never_seen : 0,
-           fmt::format("Along {}, normals or UVs differ only by rounding noise. That is enough to split the "
+           fmt::format("Along {}, normals or UVs differ only by a rounding error. That is enough to split the "
                        "tangents there and add vertices.",
                        several(edges.size(), "edge")));
     const std::vector<Index> cracks = find_cracks(survey);
     report(cracks, least_share_for_joins(survey),
-           fmt::format("Rounding noise keeps {} apart from a twin, so nothing is smoothed across the crack.",
-                       several(cracks.size(), "position")));
+           fmt::format(
+               "At {}, vertices miss each other by only a rounding error, so nothing is smoothed across the crack.",
+               several(cracks.size(), "position")));
 }
 
 /// The change of normals under which none points behind its face, if there is one.
@@ -144,8 +145,8 @@ void check_facing(const Evidence& evidence, Findings& findings) {
     if (!miswound.empty()) {
         finding.message += fmt::format(" {} closed, with normals that point out and faces that are wound inward.",
                                        objects_text(survey.mesh, miswound, "is", "are"));
-        finding.fix = "Turn the faces by reversing their winding, and keep the normals. Computing normals would point "
-                      "them inward.";
+        finding.fix = "Reverse the winding of the faces, and keep the normals as they are. Normals that are recomputed "
+                      "from this winding would point inward.";
     }
     report_faces(findings, evidence, against, std::move(finding), miswound.empty() ? cure_for_normals(survey) : Cure{},
                  visible_share);

@@ -9,11 +9,11 @@ namespace {
 
 constexpr Cure compute_anew{.tangents = Preset::mikktspace};
 
-/// " The closest match is MikkTSpace, with every sign inverted (0.01 degrees apart on average)."
+/// " The closest match is MikkTSpace tangents, with every sign inverted (0.01 degrees apart on average)."
 std::string closest_sentence(const std::optional<PresetFit>& fit, std::string_view corruption) {
     return !fit ? ""
-                : fmt::format(" The closest match is {}, {} ({:.2f} degrees apart on average).", title_of(fit->preset),
-                              corruption, fit->residual);
+                : fmt::format(" The closest match is {} tangents, {} ({:.2f} degrees apart on average).",
+                              method_name(fit->preset), corruption, fit->residual);
 }
 
 void report_invalid(const TangentAudit& audit, const Evidence& evidence, Findings& findings) {
@@ -76,9 +76,10 @@ void report_signs(const TangentAudit& audit, const Evidence& evidence, Findings&
         wrong.faces, [&](Index face) { return is_under(may_cancel, face) || !evidence.shows_tangents(face); });
     if (is_in_doubt) {
         finding.severity = Severity::warning;
-        finding.message += " A green-down map would cancel that, and this map's green direction cannot be told.";
-        finding.fix =
-            "If it shades correctly, change both w and the map's green channel, or neither. If not, negate w.";
+        finding.message += " A map with an inverted green channel would cancel that out, but it is unclear whether "
+                           "this map is OpenGL or DirectX.";
+        finding.fix = "If the model shades correctly, invert both w and the map's green channel, or leave both alone. "
+                      "If it shades wrongly, negate w.";
     }
     report_frames(findings, evidence, wrong.faces, std::move(finding),
                   is_in_doubt || !cancelled.empty() ? Cure{} : compute_anew);
@@ -131,8 +132,8 @@ Findings check_stored_tangents(const Evidence& evidence) {
     const TangentAudit& audit = evidence.stored;
     Findings findings = faults_of(audit, evidence);
     if (audit.fit && audit.fit->matches())
-        findings.push_back(
-            make_finding("tangents-match", {title_of(audit.fit->preset), fmt::format("{:.2f}", audit.fit->residual)}));
+        findings.push_back(make_finding("tangents-match", {fmt::format("{} tangents", method_name(audit.fit->preset)),
+                                                           fmt::format("{:.2f}", audit.fit->residual)}));
     else if (audit.fit && findings.empty() && evidence.survey.recipe.tangents.stored)
         findings.push_back(make_finding("tangents-unknown", {closest_sentence(audit.fit, "unchanged")}));
 

@@ -5,6 +5,17 @@
 namespace tbn {
 namespace {
 
+/// The start of a row of the seam meter.
+std::string label_of(const Basis& basis) {
+    std::string label(basis.preset == Preset::file ? "the file's tangents" : method_name(basis.preset));
+    label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
+    return basis.altered ? label + " (as set now)" : label;
+}
+
+std::string_view api_of(Green green) {
+    return green == Green::up ? "OpenGL" : "DirectX";
+}
+
 std::vector<Candidate> rank_candidates(const MapEvidence& map, Green green_in_force) {
     const SeamTable& table = map.table;
     const Reading right = map.reading.reading.value_or(Reading{.green = green_in_force}).with_red_unflipped();
@@ -17,8 +28,8 @@ std::vector<Candidate> rank_candidates(const MapEvidence& map, Green green_in_fo
             Cure settings = basis.altered ? Cure{} : Cure{.tangents = basis.preset, .shader = ShaderRule::automatic};
             settings.green = reading.green;
             settings.fault = map.content.gamma == Gamma::encoded ? Fault::srgb : reading.decoding().fault;
-            candidates.push_back({fmt::format("{}, green {}{}{}", label_of(basis), name_of(reading.green),
-                                              reading.swapped ? ", swapped" : "",
+            candidates.push_back({fmt::format("{}, {}{}{}", label_of(basis), api_of(reading.green),
+                                              reading.swapped ? ", red and green swapped" : "",
                                               map.content.gamma != Gamma::none ? ", gamma undone" : ""),
                                   mean_error(table.errors[i][reading.number()]),
                                   map.bases->ruled_out[i] || (map.reading.reading && reading != right), settings});
@@ -36,11 +47,11 @@ std::string name_sentence(const std::string& file, std::optional<Green> green) {
     for (const auto& [hint, way] : hints)
         if (const std::size_t at = name.find(hint);
             at != std::string::npos && std::isalpha(static_cast<unsigned char>(name[at + hint.size()])) == 0)
-            return fmt::format(" Its name {} green {}.",
+            return fmt::format(" Its file name {} {}.",
                                !green         ? "suggests"
                                : green == way ? "also says"
                                               : "wrongly says",
-                               name_of(way));
+                               api_of(way));
     return "";
 }
 
@@ -84,29 +95,29 @@ MapVerdict describe_map(const Evidence& evidence, const MapEvidence& map) {
             result.cured.push_back(finding.id);
         }
     if (!is_judged(map) || map.is_misplaced()) {
-        result.summary = is_judged(map) ? "Its green direction cannot be told until it lies on the right UVs."
-                                        : "As it is stored, this is not a tangent-space normal map.";
+        result.summary = is_judged(map)
+                             ? "We cannot tell whether it is OpenGL or DirectX until it is mapped with the right UVs."
+                             : "As it is stored, this is not a tangent-space normal map.";
         return result;
     }
     std::vector<std::string> fits;
     for (std::size_t i = 0; i < map.table.bases.size(); ++i)
         if (!map.table.bases[i].altered && !(map.bases && map.bases->ruled_out[i]))
-            fits.emplace_back(name_of(result.fits.emplace_back(map.table.bases[i].preset)));
+            fits.emplace_back(method_name(result.fits.emplace_back(map.table.bases[i].preset)));
     if (std::optional<Reading> reading = map.reading.reading) {
         if (lies_on_inward_shell(evidence, map))
             reading = reading->with_red_unflipped();
         result.green = reading->green;
-        result.summary =
-            fmt::format("Green points {}{}. ", reading->green == Green::up ? "up (OpenGL)" : "down (DirectX)",
-                        reading->swapped ? " once red and green are swapped" : "");
+        result.summary = fmt::format("This map is {}{}. ", convention_of(reading->green),
+                                     reading->swapped ? " once its red and green channels are swapped back" : "");
     } else {
-        result.summary = "We cannot tell which way green points. ";
+        result.summary = "We cannot tell whether this map is OpenGL or DirectX. ";
     }
     result.summary += map.reading.grounds + name_sentence(map.file, result.green);
     if (knows_basis(map))
-        result.summary +=
-            fmt::format(" Its seams fit the tangents of {}.",
-                        fits.empty() ? label_of(map.table.bases[map.bases->best]) : listed_with("and", fits));
+        result.summary += fmt::format(" Judging by its UV seams, it could have been baked with {}.",
+                                      fits.empty() ? tangents_text(map.table.bases[map.bases->best])
+                                                   : listed_with("or", fits) + " tangents");
     if (map.bases)
         result.candidates = rank_candidates(map, evidence.survey.recipe.decoding.green);
     return result;
@@ -132,14 +143,16 @@ std::vector<std::string> list_passed(const Evidence& evidence, const Findings& f
                    return finding.severity == Severity::note;
                });
     };
-    add_for_maps(passed, evidence, "The gamma, packing and compression of {} are sound.", is_sound);
-    add_for_maps(passed, evidence, "The green direction of {} is the one in force.",
+    add_for_maps(passed, evidence, "No visible fault was found in the gamma, channel packing or compression of {}.",
+                 is_sound);
+    add_for_maps(passed, evidence, "The green direction (OpenGL or DirectX) of {} matches the current settings.",
                  [&](const MapEvidence& map) { return is_read_rightly(map, survey.recipe.decoding) == true; });
-    add_for_maps(passed, evidence, "The UV layout is the one that shows in {}.",
+    add_for_maps(passed, evidence, "The island outlines in {} match the model's UV layout.",
                  [](const MapEvidence& map) { return map.layout.is_confirmed; });
-    add_for_maps(passed, evidence, "The tangents in force close the seams of {}.", [&](const MapEvidence& map) {
-        return knows_basis(map) && !map.has_open_seams && !map.rules_out_basis_in_force() && is_sound(map);
-    });
+    add_for_maps(passed, evidence, "With the current tangents, the shading matches across the UV seams of {}.",
+                 [&](const MapEvidence& map) {
+                     return knows_basis(map) && !map.has_open_seams && !map.rules_out_basis_in_force() && is_sound(map);
+                 });
     return passed;
 }
 
@@ -147,31 +160,34 @@ std::vector<std::string> list_unchecked(const Evidence& evidence) {
     const Survey& survey = evidence.survey;
     std::vector<std::string> unchecked;
     if (std::ranges::none_of(evidence.maps, &MapEvidence::is_normal_map))
-        unchecked.emplace_back("No normal map was tested, because none was bound and read.");
+        unchecked.emplace_back("No normal map was tested, because no normal map file is bound or none could be read.");
     else if (survey.model.has_other_normal_maps)
         unchecked.emplace_back("The normal maps of clear coats and material variants were not tested.");
     add_for_maps(unchecked, evidence,
-                 "The green direction of {} could not be told, because the evidence is too thin or disagrees.",
+                 "We cannot tell the green direction (OpenGL or DirectX) of {}, because the evidence is too weak or "
+                 "contradicts itself.",
                  [](const MapEvidence& map) { return !map.reading.reading || map.is_misplaced(); });
     add_for_maps(
         unchecked, evidence,
-        "Whether bumps and dents are exchanged in {} could not be told, because that needs baked shapes to compare "
-        "with.",
+        "We cannot tell whether bumps and dents are reversed in {}, because that test needs baked shapes, such as "
+        "bevels, to compare with the mesh.",
         [](const MapEvidence& map) { return map.reading.reading && !map.reading.knows_red && !map.is_misplaced(); });
     if (survey.model.is_stand_in) {
         unchecked.emplace_back(
-            "Whether the map fits its UVs, normals and tangents was not tested, because that needs its model.");
+            "The map was not tested against UVs, normals or tangents, because that needs its model.");
         return unchecked;
     }
+    add_for_maps(
+        unchecked, evidence,
+        "We cannot confirm the UV layout of {}, because no matching outlines of UV islands were found in the pixels.",
+        [](const MapEvidence& map) { return !map.layout.is_confirmed && !map.is_misplaced(); });
     add_for_maps(unchecked, evidence,
-                 "Whether {} lies on the right UVs could not be told, because no outlines of islands show in it.",
-                 [](const MapEvidence& map) { return !map.layout.is_confirmed && !map.is_misplaced(); });
-    add_for_maps(unchecked, evidence,
-                 "Most seams of {} stay open under every reading. Either the surface has creases there, or the map was "
+                 "The shading jumps across most UV seams of {}, with every setting that was tried. Either the surface "
+                 "has creases there, or the map was "
                  "not baked for this mesh.",
                  [](const MapEvidence& map) { return map.has_open_seams && !map.surface.baked_for; });
     add_for_maps(unchecked, evidence,
-                 "The tangents that {} was baked for could not be told, because its seams are too few or too flat.",
+                 "We cannot tell which tangents were used to bake {}, because the UV seams are too few or too flat.",
                  [](const MapEvidence& map) { return !knows_basis(map) && !map.has_open_seams; });
     return unchecked;
 }

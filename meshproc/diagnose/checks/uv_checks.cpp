@@ -113,10 +113,9 @@ struct UvGrid {
 };
 
 constexpr std::array uv_grids{
-    UvGrid{"the grid of 16-bit floats",
+    UvGrid{"16-bit floats",
            [](float value) { return std::ldexp(1.0F, std::ilogb(std::max(std::abs(value), 1e-4F)) - 10); }},
-    UvGrid{"a grid of 8 bits", [](float) { return 1 / 255.0F; }},
-    UvGrid{"a grid of two decimals", [](float) { return 0.01F; }}};
+    UvGrid{"8 bits", [](float) { return 1 / 255.0F; }}, UvGrid{"two decimals", [](float) { return 0.01F; }}};
 
 /// The largest step of the grid that these values lie on, or 0 if they do not. Round numbers lie on any grid, so some
 /// must need its last digit.

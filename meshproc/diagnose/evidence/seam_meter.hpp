@@ -14,8 +14,31 @@ struct Basis {
     bool altered = false; ///< The one in force, which differs from its preset.
 };
 
-inline std::string label_of(const Basis& basis) {
-    return std::string(name_of(basis.preset)) + (basis.altered ? " as set" : "");
+/// For the middle of a sentence: "MikkTSpace", "size-weighted", "the file's own". It is followed by "tangents".
+inline std::string_view method_name(Preset preset) {
+    switch (preset) {
+    case Preset::crytek:
+        return "Crytek";
+    case Preset::sized:
+        return "size-weighted";
+    case Preset::lengyel:
+        return "Lengyel";
+    case Preset::file:
+        return "the file's own";
+    case Preset::automatic:
+    case Preset::mikktspace:
+        break;
+    }
+    return "MikkTSpace";
+}
+
+/// For the middle of a sentence: "MikkTSpace tangents".
+inline std::string tangents_text(const Basis& basis) {
+    return std::string(method_name(basis.preset)) + (basis.altered ? " tangents (as set now)" : " tangents");
+}
+
+inline std::string_view convention_of(Green green) {
+    return green == Green::up ? "OpenGL (green up)" : "DirectX (green down)";
 }
 
 /// An angle in degrees for each measured edge.

@@ -51,7 +51,7 @@ void note_losses(const ExportJob& job, const ModelFormat& format, Notes& notes) 
         {lacks(tangents), "tangents"},
         {lacks(thickness) && !job.thickness.empty(), "thickness"},
         {lacks(several_uv_sets) && job.model.stored_uv_sets > 1, "every UV set but one"},
-        {lacks(any_wrap) && any_map(wraps_oddly), "the way its maps wrap"},
+        {lacks(any_wrap) && any_map(wraps_oddly), "the wrap modes of its textures"},
         {lacks(two_sided) && any_material([](const Material& material) { return material.two_sided; }),
          "two-sided materials"},
         {lacks(groups) && !job.model.parts.empty(), "groups within an object"},
@@ -77,8 +77,7 @@ void note_losses(const ExportJob& job, const ModelFormat& format, Notes& notes) 
     if (lacks(mtl_values) && !keywords.empty())
         notes.lost.insert(fmt::format("the MTL values {}", fmt::join(keywords, ", ")));
     if (lacks(unmapped_faces) && !job.mesh.uvs.empty() && !job.mesh.uvs.complete())
-        notes.sentences.emplace_back(
-            "Faces with no UVs get (0, 0) where they share an object with faces that have them.");
+        notes.sentences.emplace_back("Where only part of an object is unwrapped, its other faces get the UV (0, 0).");
 }
 
 } // namespace
@@ -104,7 +103,8 @@ PreparedExport prepare_export(const ExportJob& job, const fs::path& path, const 
                              path, notes, without_progress(task));
     }
     if (!job.thinness.empty() && !job.mesh.colors.empty())
-        notes.sentences.emplace_back("Thinness has replaced the model's own vertex colours.");
+        notes.sentences.emplace_back(
+            "The model's own vertex colours were replaced with its thinness, where white is thin and black is thick.");
     return {std::move(files), as_sentences(notes, format.title)};
 } catch (const std::bad_alloc&) {
     throw OutOfMemory(printable(utf8(path)), "there is not enough memory to write it", "Close other programs");

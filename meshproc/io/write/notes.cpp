@@ -11,23 +11,27 @@ namespace {
 std::string_view sentence_of(ImageFate fate) {
     switch (fate) {
     case ImageFate::outside:
-        return "Left out for lying outside the model's folder: {}. Pass --outside-images on to include such images.";
+        return "These images were left out because they are outside the model's folder: {}. To include them, tick "
+               "Outside images or pass --outside-images on.";
     case ImageFate::unreadable:
-        return "Left out because the image could not be read: {}.";
+        return "These images were left out because they could not be read: {}.";
     case ImageFate::kept_unread:
-        return "The image could not be read, so it or its link is kept as it was, and its green is not inverted: {}.";
+        return "These images could not be read, so each image or its link is kept as it was, and no green channel is "
+               "inverted: {}.";
     case ImageFate::green_inverted:
-        return "The pixels of {} were changed: green was inverted, to suit this format and engine.";
+        return "The pixels of {} were changed: the green channel was inverted, because this format and engine expect "
+               "the other convention (OpenGL or DirectX).";
     case ImageFate::made_from_heights:
         return "The pixels of {} were changed: heights were turned into a normal map.";
     case ImageFate::blue_filled:
-        return "The pixels of {} were changed: X and Y were put in red and green, and Z in blue.";
+        return "The pixels of {} were changed: the normals were repacked with X in red, Y in green and Z in blue.";
     case ImageFate::channels_moved:
-        return "The pixels of {} were changed: opacity, roughness or metal was moved to where this format keeps it.";
+        return "The pixels of {} were changed: opacity, roughness or metal was moved to the channel in which this "
+               "format keeps it.";
     case ImageFate::saved_as_png:
         break;
     }
-    return "Written as PNG, with the same pixels: {}.";
+    return "These images were converted to PNG with the same pixels: {}.";
 }
 
 std::string listed(const std::set<std::string>& items, std::string_view separator,
