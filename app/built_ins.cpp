@@ -12,29 +12,54 @@ Image built_in_image(std::string_view name) {
 }
 
 std::span<const Sample> samples() {
-    static constexpr std::array<Sample, 4> all{{
+    static const std::array<Sample, 5> all{{
+        {"Supply crate",
+         "A textured prop whose normal map looks wrong. The verdict says why, and fixes it.",
+         {"supply_crate.obj", "supply_crate.mtl", "crate_normal.png", "supply_paint.png", "supply_finish.png",
+          "supply_steel.png"}},
         {"Teapot",
-         "Smoothing groups, a UV pole that the rotation rule splits, and thin parts that glow.",
+         "Smoothing groups, a mirrored handle, a UV pole, and thin parts that glow.",
          {"teapot.ase"},
-         {"normal-map", "lines"}},
-        {"Crate",
-         "A baked normal map that looks wrong. The findings say why, and fix it.",
-         {"crate.obj", "crate.mtl", "crate_normal.png"},
-         {}},
+         {{"normal-map", "lines"}}},
+        {"Crate", "Eight corners, with their frames and seams.", {"crate.obj", "crate.mtl", "crate_normal.png"}},
         {"Mirrored patch",
          "Switch off the mirror and rotation rules to see a seam appear.",
          {"mirrored_patch.obj"},
-         {"normal-map", "domes"}},
-        {"Tentacle", "A skinned mesh, coloured by the weights of its bones.", {"tentacle.json"}, {"mode", "weights"}},
+         {{"normal-map", "domes"}}},
+        {"Tentacle", "A skinned mesh, coloured by the weights of its bones.", {"tentacle.json"}, {{"mode", "weights"}}},
     }};
     return all;
+}
+
+const Sample& sample_for(Split rule) {
+    const auto compared = [](const char* title, std::string_view setting, std::string_view value,
+                             std::string_view map) {
+        Sample sample = *std::ranges::find(samples(), title, &Sample::title);
+        sample.settings = {{"tangents", "crytek"}, {"normal-map", map}, {"compare", "side"}, {setting, value}};
+        return sample;
+    };
+    static const std::map<Split, Sample> all{
+        {Split::smoothing, compared("Teapot", "b-split-smoothing", "off", "lines")},
+        {Split::uv_seam, compared("Crate", "b-split-uv-seams", "on", "domes")},
+        {Split::mirror, compared("Teapot", "b-split-mirror", "off", "lines")},
+        {Split::rotation, compared("Teapot", "b-split-rotation", "off", "lines")},
+        {Split::fan,
+         {"Quartered patch",
+          "",
+          {"quartered_patch.obj"},
+          {{"tangents", "mikktspace"}, {"normal-map", "domes"}, {"compare", "side"}, {"b-split-fans", "off"}}}}};
+    return all.at(rule);
+}
+
+std::string Sample::picture() const {
+    return "sample_" + std::string(files[0].substr(0, files[0].find('.')));
 }
 
 std::filesystem::path unpack_sample(const Sample& sample) {
     const std::filesystem::path folder = cache_folder() / "samples" / TBNSCOPE_VERSION;
     std::filesystem::create_directories(folder);
     for (const std::string_view file : sample.files)
-        if (!file.empty() && !std::filesystem::exists(folder / file))
+        if (!is_file(folder / file) || view_of(read_file(folder / file)) != asset_bytes(file))
             write_file(folder / file, asset_bytes(file), {.existing = true});
     return folder / sample.files[0];
 }

@@ -2,9 +2,11 @@
 // What travels inside the program: check textures and sample models.
 
 #include "meshproc/image.hpp"
+#include "meshproc/split.hpp"
 
 #include <array>
 #include <filesystem>
+#include <map>
 #include <string_view>
 
 namespace tbn {
@@ -21,12 +23,17 @@ Image built_in_image(std::string_view name);
 struct Sample {
     std::string_view title;
     std::string_view shows;
-    std::array<std::string_view, 3> files;   ///< The model, then any that it names.
-    std::array<std::string_view, 2> setting; ///< A name and a value that show it at its best, or nothing.
+    std::vector<std::string_view> files;                     ///< The model, then any that it names.
+    std::map<std::string_view, std::string_view> settings{}; ///< Those that show it at its best.
+
+    /// Its picture's name, for `built_in_image`.
+    std::string picture() const;
 };
 std::span<const Sample> samples();
+/// One that is compared with itself under this rule switched the other way.
+const Sample& sample_for(Split rule);
 
-/// Writes its files to the user's cache folder, where they are not yet, and returns the model's path.
+/// Writes its files to the user's cache folder, unless they are there already, and returns the model's path.
 std::filesystem::path unpack_sample(const Sample& sample);
 
 } // namespace tbn

@@ -5,5 +5,6 @@
 
 int main(int count, char** arguments) {
     const tbn::Terminal terminal = tbn::open_terminal(count, arguments);
-    return tbn::run_command_line(terminal.arguments, {std::cout, std::cerr, terminal.shows_errors});
+    return tbn::run_command_line(terminal.arguments,
+                                 {std::cout, std::cerr, terminal.shows_errors, terminal.shows_output});
 }

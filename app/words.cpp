@@ -20,4 +20,16 @@ std::string wrapped(std::string_view text, std::size_t indent) {
     return out + "\n";
 }
 
+std::string_view telling_end(std::string_view text) {
+    constexpr std::size_t longest_extension = 5, longest_end = 14;
+    const std::size_t dot = text.rfind('.');
+    if (dot == std::string_view::npos || dot + 2 >= text.size() || text.size() - dot > longest_extension ||
+        is_digit(text[dot + 1]))
+        return {};
+    std::size_t start = text.size() - std::min(longest_end, text.size() / 2);
+    while (start < text.size() && (text[start] & 0xC0) == 0x80) // Never cut inside a character.
+        ++start;
+    return text.substr(start);
+}
+
 } // namespace tbn

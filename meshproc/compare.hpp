@@ -1,5 +1,6 @@
 #pragma once
 
+#include "meshproc/recut.hpp"
 #include "meshproc/shading.hpp"
 
 namespace tbn {
@@ -17,6 +18,11 @@ struct Difference {
     float mean = 0;
     float p99 = 0;
     float max = 0;
+    SurfacePoint worst{}; ///< On the first mesh: the largest difference on the face where it is largest on average.
+
+    /// Whether anyone could see it.
+    bool is_visible() const { return max >= 1 || mean >= 0.1F; }
+    bool operator==(const Difference& other) const { return mean == other.mean && max == other.max; }
 };
 
 /// From samples spread evenly over the placed surface. The meshes may differ in how their quads are cut.

@@ -106,8 +106,10 @@ struct Material {
     std::optional<float> alpha_cutoff{};   ///< If set, the surface is solid from this opacity on, and absent below it.
     std::vector<std::string> mtl_values{}; ///< Statements that only MTL has a place for, such as "Ks 0.5 0.5 0.5".
 
-    Flags<Slot> rebound{}; ///< Where the user's bindings have changed what the file says.
-    std::string tile_of{}; ///< If it was made for one UDIM tile: the name of the file's material.
+    float transmission = 0; ///< How much light passes through it, as through glass.
+    vec3 sheen{0};          ///< The colour of the soft shine on cloth.
+    Flags<Slot> rebound{};  ///< Where the user's bindings have changed what the file says.
+    std::string tile_of{};  ///< If it was made for one UDIM tile: the name of the file's material.
 
     /// What a binding calls it.
     const std::string& own_name() const { return tile_of.empty() ? name : tile_of; }

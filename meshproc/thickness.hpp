@@ -21,9 +21,12 @@ struct Thickness {
     std::size_t misses = 0;
     float thinnest = 0; ///< Of `value`, leaving out pieces that missed.
     float thickest = 0;
+    float glow_depth = 1; ///< How far light should travel inside, so that only the model's thin parts glow.
 
     /// From 1 at the thinnest to 0 at the thickest. An open sheet is 1, and a model of even thickness one half.
     float thinness(Index point) const;
+    /// From 1 to 0. Past half of `depth`, it falls by a factor of e with each `depth` of thickness.
+    float glow(Index point, float depth) const { return std::min(std::exp(0.5F - value[point] / depth), 1.0F); }
 };
 
 Thickness bake_thickness(const Mesh& mesh, const Topology& topology, const RayCaster& caster,

@@ -105,6 +105,9 @@ void set(const Program& program, const char* name, vec2 value) {
 void set(const Program& program, const char* name, vec3 value) {
     set(program, name, std::span<const vec3>(&value, 1));
 }
+void set(const Program& program, const char* name, vec4 value) {
+    glUniform4fv(glGetUniformLocation(program, name), 1, &value.x);
+}
 void set(const Program& program, const char* name, const mat4& value) {
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, &value[0].x);
 }
@@ -144,17 +147,33 @@ Texture make_texture(const Image& image, bool is_srgb) {
     return texture;
 }
 
-Target make_target(ivec2 size, GLenum format) {
+Texture make_texture(std::span<const FloatImage> levels) {
+    Texture texture;
+    glBindTexture(GL_TEXTURE_2D, texture);
+    for (GLint number = 0; const FloatImage& level : levels)
+        glTexImage2D(GL_TEXTURE_2D, number++, GL_RGBA16F, level.size.x, level.size.y, 0, GL_RGBA, GL_FLOAT,
+                     level.texels.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(levels.size()) - 1);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+Target make_target(ivec2 size, GLenum format, bool has_depth) {
     check_fits(size);
     Target target{size, {}, {}, {}};
     glBindTexture(GL_TEXTURE_2D, target.color);
     glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.x, size.y);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.color, 0);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
+    if (has_depth) {
+        glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.x, size.y);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
+    }
     check_errors();
     return target;
 }

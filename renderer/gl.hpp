@@ -47,6 +47,7 @@ void set(const Program& program, const char* name, int value);
 void set(const Program& program, const char* name, float value);
 void set(const Program& program, const char* name, vec2 value);
 void set(const Program& program, const char* name, vec3 value);
+void set(const Program& program, const char* name, vec4 value);
 void set(const Program& program, const char* name, const mat4& value);
 void set(const Program& program, const char* name, std::span<const vec3> values);
 
@@ -68,13 +69,16 @@ Table make_table(Buffer buffer, GLenum format);
 /// With mipmaps. Its first row is the image's top, so shaders turn V over.
 Texture make_texture(const Image& image, bool is_srgb);
 
-/// Something to draw into, with depth.
+/// From levels of detail that are made already. It repeats along U.
+Texture make_texture(std::span<const FloatImage> levels);
+
+/// Something to draw into.
 struct Target {
     ivec2 size{};
     Handle<Kind::framebuffer> framebuffer;
     Texture color;
     Handle<Kind::renderbuffer> depth;
 };
-Target make_target(ivec2 size, GLenum format);
+Target make_target(ivec2 size, GLenum format, bool has_depth);
 
 } // namespace tbn::gl

@@ -1,7 +1,6 @@
 #include "renderer/gpu_mesh.hpp"
 
 #include "meshproc/parallel.hpp"
-#include "renderer/surface_values.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -52,17 +51,22 @@ Array<Index> merge_nearby(const Pane& pane, Space space) {
 
 /// Numbers the materials so that those drawn alike share a number, and lists a batch for each number.
 std::vector<Index> group_materials(const Pane& pane, std::vector<Batch>& batches) {
-    const auto key = [](const Texture& map) {
-        return map.image ? std::tuple(map.image.get(), map.binding.wrap_u, map.binding.wrap_v, map.binding.strength)
-                         : std::tuple<const Image*, Wrap, Wrap, float>();
-    };
-    using Key = decltype(key({}));
-    std::map<std::tuple<Key, Key, bool>, Index> known;
+    using MapKey = std::tuple<const Image*, Wrap, Wrap, float, Channel>;
+    std::map<std::tuple<std::array<MapKey, drawn_slots.size()>, std::array<float, 11>, bool>, Index> known;
     std::vector<Index> batch_of(pane.model->materials.size());
     for (Index material = 0; material < count_of(batch_of); ++material) {
-        const auto [found, is_new] = known.try_emplace(
-            {key((*pane.color_maps)[material]), key((*pane.normal_maps)[material]), pane.hides_back(material)},
-            count_of(batches));
+        std::array<MapKey, drawn_slots.size()> maps{};
+        for (std::size_t i = 0; i < maps.size(); ++i)
+            if (const auto& [image, binding] =
+                    std::tie(pane.map(drawn_slots[i], material).image, pane.map(drawn_slots[i], material).binding);
+                image)
+                maps[i] = {image.get(), binding.wrap_u, binding.wrap_v, binding.strength, binding.channel};
+        const Material& own = pane.model->materials[material];
+        const std::array numbers{
+            own.roughness,  own.metallic,   own.transmission, own.color.a, own.alpha_cutoff.value_or(-1),
+            own.emission.r, own.emission.g, own.emission.b,   own.sheen.r, own.sheen.g,
+            own.sheen.b};
+        const auto [found, is_new] = known.try_emplace({maps, numbers, pane.hides_back(material)}, count_of(batches));
         if (is_new)
             batches.push_back({.material = material});
         batch_of[material] = found->second;
@@ -97,16 +101,30 @@ gl::Buffer upload_vertices(const Pane& pane) {
     });
 }
 
-gl::Buffer upload_vertex_values(const Pane& pane, Mode mode, Index bone) {
+gl::Buffer upload_other_uvs(const Pane& pane) {
+    using Uvs = std::array<vec2, 4>;
+    return gl::make_buffer_of<Uvs>(pane.vertices->values.size(), [&](std::span<Uvs> out) {
+        for_each_index(count_of(out), {}, [&](Index vertex) {
+            const Index corner = pane.vertices->values[vertex].corner, material = pane.mesh->materials[face_of(corner)];
+            const auto uv = [&](Slot slot) {
+                return pane.mesh->uv_set(pane.map(slot, material).binding.uv_set).value_or(corner, vec2(0));
+            };
+            out[vertex] = {uv(pane.map(Slot::roughness, material).image ? Slot::roughness : Slot::metal),
+                           uv(Slot::occlusion), uv(Slot::emission), uv(Slot::opacity)};
+        });
+    });
+}
+
+gl::Buffer upload_vertex_values(const Pane& pane, const Paint& paint) {
     return gl::make_buffer_of<UnsignedShorts>(pane.vertices->values.size(), [&](std::span<UnsignedShorts> out) {
         for_each_index(count_of(out), {}, [&](Index vertex) {
-            const vec4 value = vertex_value(pane, mode, bone, pane.vertices->values[vertex].corner);
+            const vec4 value = vertex_value(pane, paint, pane.vertices->values[vertex].corner);
             out[vertex] = is_finite(value) ? glm::clamp(value, 0.0F, 1.0F) * 65535.0F + 0.5F : vec4(0);
         });
     });
 }
 
-void bind_attributes(const gl::Buffer& vertices, const gl::Buffer& values) {
+void bind_attributes(const gl::Buffer& vertices, const gl::Buffer& values, const gl::Buffer* other_uvs) {
     const auto attribute = [](GLuint location, GLint size, GLenum type, GLsizei stride, std::size_t offset) {
         glEnableVertexAttribArray(location);
         glVertexAttribPointer(location, size, type, GL_TRUE, stride, reinterpret_cast<const void*>(offset));
@@ -119,6 +137,10 @@ void bind_attributes(const gl::Buffer& vertices, const gl::Buffer& values) {
     attribute(4, 4, GL_SHORT, sizeof(GpuVertex), offsetof(GpuVertex, normal));
     glBindBuffer(GL_ARRAY_BUFFER, values);
     attribute(5, 4, GL_UNSIGNED_SHORT, 0, 0);
+    glBindBuffer(GL_ARRAY_BUFFER, other_uvs != nullptr ? *other_uvs : values);
+    for (const GLuint half : {0U, 1U})
+        other_uvs != nullptr ? attribute(6 + half, 4, GL_FLOAT, 2 * sizeof(vec4), half * sizeof(vec4))
+                             : glDisableVertexAttribArray(6 + half);
 }
 
 GpuFaces upload_faces(const Pane& pane, Space space, bool draft) {

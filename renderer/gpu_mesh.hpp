@@ -3,6 +3,7 @@
 
 #include "renderer/gl.hpp"
 #include "renderer/overlays.hpp"
+#include "renderer/surface_values.hpp"
 
 namespace tbn {
 
@@ -17,9 +18,15 @@ struct GpuSpace {
 GpuSpace gpu_space_of(const Arrangement& arrangement, Space space);
 
 gl::Buffer upload_vertices(const Pane& pane);
-gl::Buffer upload_vertex_values(const Pane& pane, Mode mode, Index bone);
-/// Points the bound vertex array's attributes, as surface.vert declares them, at those two buffers.
-void bind_attributes(const gl::Buffer& vertices, const gl::Buffer& values);
+gl::Buffer upload_vertex_values(const Pane& pane, const Paint& paint);
+/// Those of `Pane::other_maps`.
+gl::Buffer upload_other_uvs(const Pane& pane);
+/// Points the bound vertex array's attributes, as surface.vert declares them, at those buffers. The last may be null.
+void bind_attributes(const gl::Buffer& vertices, const gl::Buffer& values, const gl::Buffer* other_uvs);
+
+/// The maps that can be drawn.
+inline constexpr std::array drawn_slots{Slot::color, Slot::normal,    Slot::opacity, Slot::roughness,
+                                        Slot::metal, Slot::occlusion, Slot::emission};
 
 /// Faces that are drawn alike.
 struct Batch {

@@ -110,29 +110,53 @@ void add_point_axes(Segments& out, const Pane& pane, Space space, Index point, f
     }
 }
 
-Segments axis_segments(const Pane& pane, const Projection& projection, float axis_length, float pixel_scale) {
-    const float readable = 24 * pixel_scale; // Pixels from one point to the next.
+AxisLayout::AxisLayout(const Projection& projection, const Sphere& all, float its_axis_length, float pixel_scale)
+    : axis_length(its_axis_length) {
+    constexpr float readable_pixels = 24, steps_an_octave = 4;
+    const float zoom = std::log2(std::abs(projection.pixel_length(projection.focus.center)) / all.radius);
+    const float pixel = all.radius * std::exp2(std::round(steps_an_octave * zoom) / steps_an_octave);
+    readable_gap = readable_pixels * pixel_scale * pixel;
+    reach = 2 * length(projection.size) * pixel;
+    center = glm::round(vec3(projection.focus.center) / (reach / 8)) * (reach / 8);
+}
+
+Segments ring_segments(const Pane& pane, Space space, SurfacePoint place, float radius, Color color) {
+    constexpr int steps = 40;
+    const auto at = [&](Index k) { return pane.position(3 * place.face + k, space); };
+    const vec3 normal = unit_or_zero(cross(unit_or_zero(at(1) - at(0)), unit_or_zero(at(2) - at(0))));
+    const vec3 center =
+        at(0) * place.weights.x + at(1) * place.weights.y + at(2) * place.weights.z + normal * radius / 8.0F;
+    const vec3 side = any_perpendicular(normal);
+    const auto point = [&](int step) {
+        const float angle = 2 * pi * static_cast<float>(step) / steps;
+        return center + radius * (side * std::cos(angle) + cross(normal, side) * std::sin(angle));
+    };
+    Segments ring;
+    for (int step = 0; step < steps && pane.shows(place.face, space); ++step)
+        ring.push_back({point(step), color, point(step + 1), 2.2F});
+    return ring;
+}
+
+Segments axis_segments(const Pane& pane, Space space, const AxisLayout& layout) {
+    const float readable = layout.readable_gap;
     return collect<Segment>(pane.topology->point_count(), {}, [&](Index point, Segments& out) {
         const std::span<const Index> star = pane.topology->star(point);
-        const vec3 here = pane.position(star[0], projection.space);
+        const vec3 here = pane.position(star[0], space);
         // In UV space a point lies in several places, and the first one does not speak for all.
-        const vec2 pixel = projection.pixel_of(here).value_or(vec2(-1e9F));
-        const vec2 outside = glm::max(-pixel, pixel - projection.size);
-        const bool in_one_place = projection.space == Space::model || uvs_meet(*pane.mesh, star.front(), star.back());
-        if (in_one_place && std::max(outside.x, outside.y) > 4 * readable)
+        const bool in_one_place = space == Space::model || uvs_meet(*pane.mesh, star.front(), star.back());
+        if (in_one_place && glm::distance(dvec3(here), dvec3(layout.center)) > layout.reach)
             return;
-        const float pixel_length = projection.pixel_length(here);
-        const float spacing = spacing_at(pane, projection.space, star, here) / pixel_length;
+        const float spacing = spacing_at(pane, space, star, here);
         const bool is_split = std::ranges::any_of(
             star, [&](Index corner) { return pane.frames->index[corner] != pane.frames->index[star[0]]; });
         // Splits lie along lines and are what users look for, so they are thinned as a line is. A small mesh shows all.
         const float share = spacing / readable;
         const bool is_sparse = pane.frames->values.size() < 2 * std::size_t{pane.topology->point_count()};
-        const bool is_small = pane.frames->values.size() <= (projection.space == Space::uv ? 100U : 2000U);
+        const bool is_small = pane.frames->values.size() <= (space == Space::uv ? 100U : 2000U);
         if (!is_small && random_fraction(point) >= (is_split && is_sparse ? share : share * share))
             return;
-        const float pixels = std::clamp(0.42F * spacing, (is_small ? 0.3F : 0.5F) * readable, 2.5F * readable);
-        add_point_axes(out, pane, projection.space, point, pixels * pixel_length * axis_length, 1.9F);
+        const float length = std::clamp(0.42F * spacing, (is_small ? 0.3F : 0.5F) * readable, 2.5F * readable);
+        add_point_axes(out, pane, space, point, length * layout.axis_length, 1.9F);
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 // Everything that is drawn over the surface, as lists of segments. No GL.
 
+#include "meshproc/recut.hpp"
 #include "renderer/camera.hpp"
 #include "renderer/palette.hpp"
 
@@ -28,8 +29,21 @@ Segments chart_borders(const Pane& pane, Space space);
 /// T, B and N of each frame on a point. Frames that share the point stand a little toward their own faces, on a tether.
 void add_point_axes(Segments& out, const Pane& pane, Space space, Index point, float length, float width);
 
-/// Axes for the points in view. Where they would be too close to read, an even and steady choice of the points.
-Segments axis_segments(const Pane& pane, const Projection& projection, float axis_length, float pixel_scale);
+/// What the axes depend on. Turning the camera changes none of it, and zooming or panning does so only in steps.
+struct AxisLayout {
+    vec3 center;
+    float reach;        ///< From the centre to the farthest point that may be in view.
+    float readable_gap; ///< From one point to the next.
+    float axis_length;
+
+    AxisLayout(const Projection& projection, const Sphere& all, float its_axis_length, float pixel_scale);
+};
+
+/// Where they would be too close to read, only an even and steady choice of the points has them.
+Segments axis_segments(const Pane& pane, Space space, const AxisLayout& layout);
+
+/// A ring that lies on a face, and leaves what is inside it to be seen.
+Segments ring_segments(const Pane& pane, Space space, SurfacePoint place, float radius, Color color);
 
 /// The floor under the model, or the unit square.
 Segments grid_segments(const Arrangement& arrangement, Space space);

@@ -25,6 +25,7 @@ inline constexpr Color wire = rgb(0x14161A, 170);
 inline constexpr Color no_data = rgb(0x6B7078);
 inline constexpr Color selection = rgb(0xFFFFFF);
 inline constexpr Color hover = rgb(0xBFD9FF);
+inline constexpr Color difference = rgb(0xFFB347);
 inline constexpr Color miss = rgb(0xFF5FB0);
 inline constexpr Color right_handed = rgb(0x56B4E9);
 inline constexpr Color left_handed = rgb(0xE69F00);

@@ -45,4 +45,11 @@ Arrangement arrange_objects(const Mesh& mesh, std::vector<Placement> placements,
     return arrangement;
 }
 
+const Texture& Pane::map(Slot slot, Index material) const {
+    static const Texture none;
+    if (slot == Slot::color || slot == Slot::normal)
+        return (slot == Slot::color ? *color_maps : *normal_maps)[material];
+    return other_maps && other_maps->contains(slot) ? other_maps->at(slot)[material] : none;
+}
+
 } // namespace tbn

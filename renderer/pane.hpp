@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meshproc/analyzer.hpp"
+#include "renderer/environment.hpp"
 #include "renderer/view.hpp"
 
 namespace tbn {
@@ -20,8 +21,8 @@ struct Arrangement {
 
 Arrangement arrange_objects(const Mesh& mesh, std::vector<Placement> placements, std::vector<bool> hidden);
 
-/// A model under one pipeline, ready to draw. The last four may be null while they are computed or not needed, and what
-/// needs them is then left out.
+/// A model under one pipeline, ready to draw. Those from `seams` on may be null while they are computed or not needed,
+/// and what needs them is then left out.
 struct Pane {
     Shared<Model> model{};
     Shared<Arrangement> arrangement{};
@@ -37,6 +38,11 @@ struct Pane {
     Shared<Charts> charts{};
     Shared<Thickness> thickness{};
 
+    Shared<std::map<Slot, Textures>> other_maps{}; ///< Those of the slots that the mode needs.
+    Shared<Environment> environment{};
+
+    /// It has no image if there is none.
+    const Texture& map(Slot slot, Index material) const;
     const Placement& placement(Index face) const { return arrangement->placements[object_of_face(*mesh, face)]; }
 
     /// Where a corner is drawn: from the arrangement's origin, or at (u, v, 0).

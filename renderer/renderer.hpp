@@ -1,23 +1,19 @@
 #pragma once
 
-#include "renderer/overlays.hpp"
+#include "renderer/drawing.hpp"
+
+#include <functional>
 
 namespace tbn {
 
-/// One pane's picture, and what to put in it besides the view's own overlays.
-struct Drawing {
-    const Pane& pane;
-    const View& view;
+/// A finished picture, which stays on the GPU and unchanged for as long as it is held.
+struct Picture {
+    unsigned texture; ///< Its first row is the top, and its colours are multiplied by alpha.
     ivec2 size;
-    const Pane* against = nullptr;    ///< Draw the angle between the two panes' shaded normals instead of the mode.
-    std::span<const Segment> marks{}; ///< They show faintly through the surface too.
-    Index front_material = no_index;  ///< In UV space: whose texture lies behind, and whose faces on top.
-    float pixel_scale = 1;            ///< Multiplies line widths.
-    bool draft = false;               ///< Give up detail for speed, while the camera moves.
 };
 
 /// Draws with the GL 3.3 context that is current on this thread, which must outlive it. It keeps what it uploads for
-/// as long as the data that it came from exists.
+/// as long as the data that it came from exists. Its methods throw `Error` if the driver cannot.
 class Renderer {
 public:
     Renderer();
@@ -25,8 +21,16 @@ public:
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
-    /// Throws `Error` if the driver cannot.
-    Image draw(const Drawing& drawing);
+    // A picture is begun, gets its panes and then its labels, and is finished.
+    void begin(ivec2 size, Color background);
+    void draw(const Drawing& drawing);
+    void fill(const Rect& area, Color color);
+    /// `paint` draws on a clear image of the area's size, unless the last picture had a label with this key and size.
+    void label(const Rect& area, const std::string& key, const std::function<void(Image&)>& paint);
+    /// Waits for the GPU, so that a context which shares with this one can show the picture.
+    Shared<Picture> finish();
+
+    Image read(const Picture& picture);
 
     /// The driver's name for itself.
     std::string name() const;

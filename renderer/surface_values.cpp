@@ -97,14 +97,15 @@ Legend vector_legend(std::string_view name) {
 Legend thickness_legend(const Thickness& thickness) {
     return {.title = "Thickness, in model units",
             .entries = {{palette::miss, fmt::format("ray missed: {} of {}", thickness.misses, thickness.value.size())}},
-            .ramp = {{fmt::format("{:.4g}", thickness.thickest), fmt::format("{:.4g}", thickness.thinnest)}}};
+            .ramp = {{fmt::format("{:.4g}", thickness.thinnest), fmt::format("{:.4g}", thickness.thickest)}}};
 }
 
 } // namespace
 
 Mode drawable_mode(const Pane& pane, Mode mode) {
-    const bool waits =
-        ((mode == Mode::sss || mode == Mode::thickness) && !pane.thickness) || (mode == Mode::charts && !pane.charts);
+    const bool waits = ((mode == Mode::sss || mode == Mode::thickness) && !pane.thickness) ||
+                       (mode == Mode::charts && !pane.charts) ||
+                       ((mode == Mode::studio || mode == Mode::chrome) && !pane.environment);
     return waits ? Mode::lit : mode;
 }
 
@@ -113,11 +114,13 @@ Index find_bone(const Model& model, std::string_view name) {
     return name.empty() || found == model.bones.end() ? no_index : static_cast<Index>(found - model.bones.begin());
 }
 
-vec4 vertex_value(const Pane& pane, Mode mode, Index bone, Index corner) {
+vec4 vertex_value(const Pane& pane, const Paint& paint, Index corner) {
+    const auto [mode, bone, sss] = paint;
     const Mesh& mesh = *pane.mesh;
     const auto point = [&] { return pane.topology->point_of(mesh, corner); };
     if (mode == Mode::thickness)
-        return {pane.thickness->thinness(point()), pane.thickness->measured[point()] == Thickness::miss ? 1 : 0, 0, 0};
+        return {1 - pane.thickness->thinness(point()), pane.thickness->measured[point()] == Thickness::miss ? 1 : 0, 0,
+                0};
     if (mode == Mode::colors)
         return mesh.colors.value_or(corner, vec4(as_floats(palette::no_data), 1));
     if (mode == Mode::weights)
@@ -127,9 +130,16 @@ vec4 vertex_value(const Pane& pane, Mode mode, Index bone, Index corner) {
     const vec3 own(pane.model->materials[material].color);
     const bool replaced =
         map.image && (map.origin == Texture::Origin::built_in || !pane.model->materials[material].color_map);
+    if (mode == Mode::studio) // Only glTF says that vertex colours are part of the material.
+        return {(replaced ? vec3(1) : own) * (pane.model->gltf ? vec3(mesh.colors.value_or(corner, vec4(1))) : vec3(1)),
+                0};
     // A floor under untextured colours, because nothing can be judged on black.
     const vec3 color = replaced ? vec3(1) : map.image ? own : own * 0.7F + 0.03F;
-    return {color, mode == Mode::sss ? pane.thickness->thinness(point()) : 0};
+    if (mode != Mode::sss)
+        return {color, 0};
+    const Thickness& thickness = *pane.thickness;
+    return {color, sss.is_linear ? thickness.thinness(point())
+                                 : thickness.glow(point(), sss.depth > 0 ? sss.depth : thickness.glow_depth)};
 }
 
 bool colors_faces(Mode mode) {
@@ -155,6 +165,8 @@ Color face_color(const Pane& pane, Mode mode, Index face) {
 std::optional<Legend> mode_legend(const Pane& pane, const View& view) {
     switch (drawable_mode(pane, view.mode)) {
     case Mode::lit:
+    case Mode::studio:
+    case Mode::chrome:
         return {};
     case Mode::sss:
         return Legend{.title = "Subsurface scattering", .note = "Thin parts glow when lit from behind"};

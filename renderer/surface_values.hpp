@@ -12,12 +12,19 @@ Mode drawable_mode(const Pane& pane, Mode mode);
 /// The bone of that name, or `no_index` for all.
 Index find_bone(const Model& model, std::string_view name);
 
+/// All of a view that decides the values on the vertices.
+struct Paint {
+    Mode mode = Mode::lit;
+    Index bone = no_index;
+    SssDepth sss_depth{};
+};
+
 /// Four numbers from 0 to 1 that surface.frag reads, by mode:
-/// - `lit` and `sss`: the material's linear colour, and thinness;
+/// - `lit`, `studio` and `sss`: the material's linear colour, and how much it glows;
 /// - `thickness`: the place on the ramp, and 1 for a miss;
 /// - `weights` of one bone: the place on the ramp;
 /// - `colors`, and `weights` of all bones: the colour.
-vec4 vertex_value(const Pane& pane, Mode mode, Index bone, Index corner);
+vec4 vertex_value(const Pane& pane, const Paint& paint, Index corner);
 
 bool colors_faces(Mode mode);
 /// For the modes that colour whole faces. An alpha of 0 asks for hatching.

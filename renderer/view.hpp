@@ -19,12 +19,14 @@ enum class Mode : std::uint8_t {
     stretch,
     thickness,
     colors,
-    weights
+    weights,
+    studio,
+    chrome
 };
 enum class Overlay : std::uint8_t { axes, seams, charts, wire, findings, seam_error };
 enum class Space : std::uint8_t { model, uv };
 TBN_NAMES(Mode, "lit", "sss", "stripes", "normal", "tangent", "bitangent", "shading-normal", "handedness", "charts",
-          "smoothing", "stretch", "thickness", "colors", "weights")
+          "smoothing", "stretch", "thickness", "colors", "weights", "studio", "chrome")
 TBN_NAMES(Overlay, "axes", "seams", "charts", "wire", "findings", "seam-error")
 TBN_NAMES(Space, "3d", "uv")
 
@@ -51,6 +53,14 @@ struct Camera {
     bool operator==(const Camera&) const = default;
 };
 
+/// How the glow of `Mode::sss` fades with thickness.
+struct SssDepth {
+    bool is_linear = false; ///< From the thinnest place to the thickest, and not exponentially.
+    float depth = 0;        ///< In model units. 0 for `Thickness::glow_depth`.
+
+    bool operator==(const SssDepth&) const = default;
+};
+
 /// All that the renderer is told besides the data.
 struct View {
     Mode mode = Mode::lit;
@@ -64,6 +74,7 @@ struct View {
     float axis_length = 1;
     vec3 sss_color{1, 0.45F, 0.2F}; ///< Linear.
     float sss_strength = 1;
+    SssDepth sss_depth{};
     std::string bone{};          ///< Whose weights to show. Empty for all.
     float difference_scale = 20; ///< The angle at the top of the heat map, in degrees.
     bool bare = false;

@@ -7,7 +7,7 @@ uniform sampler2D image;
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(texel_at(image, v_uv), 0.3);
+    pixel = vec4(texel_at(image, v_uv).rgb, 0.3);
 #ifdef SRGB
     pixel.rgb = linear_to_srgb(pixel.rgb);
 #endif

@@ -7,6 +7,6 @@ vec3 linear_to_srgb(vec3 c) {
 }
 
 // Textures are stored top row first.
-vec3 texel_at(sampler2D image, vec2 uv) {
-    return texture(image, vec2(uv.x, 1.0 - uv.y)).rgb;
+vec4 texel_at(sampler2D image, vec2 uv) {
+    return texture(image, vec2(uv.x, 1.0 - uv.y));
 }

@@ -1,6 +1,8 @@
 // The `check` command: many models at once, reported in a stable order.
 
 #include "app/cli/commands.hpp"
+#include "app/cli/folder_report.hpp"
+#include "app/cli/portraits.hpp"
 #include "app/document/report.hpp"
 #include "app/platform/folders.hpp"
 #include "app/progress.hpp"
@@ -65,27 +67,55 @@ struct Outcome {
     Severity worst = Severity::note;
     Timings timings{};
     std::vector<fs::path> inputs{};
+    CheckedModel summary{};
 };
 
-Outcome check_one(const Request& request, Start start, const std::shared_ptr<FileFinder>& finder, const Task& task) {
+/// From the folder that was named, or with no folder at all.
+std::string name_within(const fs::path& model, const std::vector<std::string>& arguments) {
+    for (const std::string& argument : arguments)
+        if (const fs::path inside = model.lexically_relative(argument);
+            !inside.empty() && *inside.begin() != ".." && inside != ".")
+            return utf8(inside);
+    return utf8(model.filename());
+}
+
+/// The model's own folder is all that a message can name.
+std::string without_folder(std::string message, const fs::path& model) {
+    const std::string folder = printable(utf8(model.parent_path() / ""));
+    for (std::size_t at = 0; !folder.empty() && (at = message.find(folder, at)) != std::string::npos;)
+        message.erase(at, folder.size());
+    return message;
+}
+
+Outcome check_one(const Request& request, Start start, const std::shared_ptr<FileFinder>& finder, Portraits* portraits,
+                  const Task& task) {
+    const std::string name = name_within(start.model, request.models);
     try {
         if (is_folder(start.model))
             throw Error(utf8(start.model), "the folder cannot be read");
-        const std::unique_ptr<Document> document = open_document(start, Purpose::check, task, finder);
+        const std::unique_ptr<Document> document =
+            open_document(start, portraits != nullptr ? Purpose::draw : Purpose::check, task, finder);
         check_names(start.settings, document->model());
         Report report = make_report(*document, start.settings, task);
         std::vector<Finding>& findings = report.diagnosis.findings;
         const std::size_t ignored = std::erase_if(
             findings, [&](const Finding& finding) { return std::ranges::count(request.ignore, finding.id) > 0; });
+        for (MapVerdict& map : report.diagnosis.maps)
+            map.seams = {}; // Only the window draws them, and a folder's would fill the memory.
         return {.text = request.json ? as_json(report) : as_text(report, ignored),
                 .worst = findings.empty() ? Severity::note : findings[0].severity,
                 .timings = document->analyzer.timings,
-                .inputs = protected_files(document->model(), start.settings)};
+                .inputs = protected_files(document->model(), start.settings),
+                .summary = {name, "", report.triangles, report.diagnosis,
+                            portraits != nullptr ? portraits->draw(*document, start.settings, report.diagnosis, task)
+                                                 : ""}};
     } catch (const std::exception& error) {
         const std::string file = utf8(start.model);
         const std::string message =
             dynamic_cast<const Error*>(&error) != nullptr ? error.what() : Error(file, error.what()).what();
-        return {.text = request.json ? error_as_json(file, message) : "", .error = message};
+        return {.text = request.json ? error_as_json(file, message) : "",
+                .error = message,
+                .summary = {name, without_folder(message, start.model)}};
     }
 }
 
@@ -144,6 +174,11 @@ int run_check(const Request& request, const Console& console) {
     for (const std::string& sentence : first.remarks)
         console.remark(sentence);
     check_timings_writable(request, models);
+    const std::unique_ptr<Portraits> portraits = request.html.empty() ? nullptr : std::make_unique<Portraits>();
+    if (portraits) {
+        require_extension(request.html, ".html");
+        check_writable(request.html, {request.force, models, {request.timings}});
+    }
     ProgressLine line(console.shows_progress ? &console.err : nullptr);
     const Task whole = line.progress.task();
     whole.begin("Checking");
@@ -152,8 +187,10 @@ int run_check(const Request& request, const Console& console) {
     std::size_t done = 0, unreadable = 0;
     Timings timings;
     std::vector<fs::path> inputs;
+    std::vector<CheckedModel> checked;
+    const bool has_table = console.is_read_live && !request.json && models.size() > 1;
     const auto work = [&](std::size_t i) {
-        return check_one(request, {models[i], first.settings, first.reopened}, finder,
+        return check_one(request, {models[i], first.settings, first.reopened}, finder, portraits.get(),
                          models.size() == 1 ? whole : Task{});
     };
     for_each_file(models, work, [&](const Outcome& outcome) {
@@ -165,7 +202,9 @@ int run_check(const Request& request, const Console& console) {
         ++(outcome.error.empty() ? by_worst[static_cast<std::size_t>(outcome.worst)] : unreadable);
         for (const auto& [stage, milliseconds] : outcome.timings)
             timings[stage] += milliseconds;
-        if (!request.timings.empty())
+        if (portraits || has_table)
+            checked.push_back(outcome.summary);
+        if (!request.timings.empty() || portraits)
             inputs.insert(inputs.end(), outcome.inputs.begin(), outcome.inputs.end());
         whole.advance(++done, models.size());
     });
@@ -174,6 +213,20 @@ int run_check(const Request& request, const Console& console) {
         console.remark(Error(utf8(project), "it was not checked, because a modelling program's own file cannot be read",
                              "Check its export")
                            .what());
+    sort_worst_first(checked);
+    if (has_table)
+        console.out << as_table(checked);
+    if (portraits) {
+        const fs::path named =
+            fs::absolute(request.models.empty() ? first.model : fs::path(request.models[0]) / ".").lexically_normal();
+        const std::string title = request.models.size() > 1
+                                      ? several(models.size(), "model")
+                                      : utf8((named.has_filename() ? named : named.parent_path()).filename());
+        write_file(request.html, as_html(checked, title, label_of("engine", name_of(first.settings.a.engine))),
+                   {request.force, inputs});
+        if (std::ranges::any_of(checked, [](const CheckedModel& it) { return it.error.empty() && it.picture.empty(); }))
+            console.remark("OpenGL could not draw here, so the page lacks pictures.");
+    }
     const auto [errors, warnings, clean] = by_worst;
     if (models.size() > 1 && !request.json)
         console.out << fmt::format("\n{} models: {} with errors, {} with warnings only, {} clean, {} unreadable\n",

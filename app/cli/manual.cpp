@@ -37,7 +37,7 @@ std::span<const CommandInfo> commands() {
          "Reports counts and findings for models, or for all the models in a folder.",
          set_of({pipeline, pipeline_b, input, materials, objects, thickness}), run_check},
         {Command::export_mesh, "export", "tbnscope export MODEL -o OUT.glb",
-         "Writes the processed mesh as .glb, .obj or blender-mesh .json.",
+         "Writes the processed mesh as .glb, .obj or blender-mesh .json, or its thickness as a .png texture.",
          set_of({pipeline, input, materials, objects, thickness, export_mesh}), run_writer},
         {Command::convert, "convert", "tbnscope convert MODEL -o OUT.png",
          "Repairs the normal map, or re-encodes it for pipeline B if that is set. With -o FOLDER/ it does so for all "
@@ -49,7 +49,7 @@ std::span<const CommandInfo> commands() {
 
 std::span<const CommandOption> command_options() {
     using enum Command;
-    static const std::array<CommandOption, 9> all{{
+    static const std::array<CommandOption, 10> all{{
         {"-o,--output", "FILE", "The file to write.", set_of({shot, export_mesh, convert}), &Request::output},
         {"--force", "", "Replaces an existing output. An input is never replaced.",
          set_of({shot, check, export_mesh, convert}), &Request::force},
@@ -61,6 +61,8 @@ std::span<const CommandOption> command_options() {
         {"--frames", "N", "Writes one picture for each step of a turn, as OUT-0000.png and so on.", set_of({shot}),
          &Request::frames},
         {"--json", "", "Prints one line of JSON for each model.", set_of({check}), &Request::json},
+        {"--html", "OUT.html", "Also writes the report as one page, with a picture of each model and the worst first.",
+         set_of({check}), &Request::html},
         {"--fail-on", "error|warning|never",
          "The least serious finding that gives exit status 1. The default is error.", set_of({check}),
          &Request::fail_on},

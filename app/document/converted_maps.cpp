@@ -1,5 +1,6 @@
 #include "app/document/converted_maps.hpp"
 
+#include "app/settings/labels.hpp"
 #include "app/words.hpp"
 #include "meshproc/diagnose/axis_changes.hpp"
 #include "meshproc/diagnose/convert.hpp"
@@ -41,7 +42,7 @@ const Texture& map_to_convert(const Model& model, const Textures& maps, const st
         if (map.identity() != nullptr)
             by_name.emplace(map.binding.source.name, &map);
     if (by_name.empty())
-        throw Error(utf8(model.path), "there is no normal map to convert", "Bind one with the normal-map setting");
+        throw Error(utf8(model.path), "there is no normal map to convert", "Name one with --normal-map FILE");
     if (wanted.empty() && by_name.size() == 1)
         return *by_name.begin()->second;
     const bool has_folder = std::filesystem::path(wanted).has_parent_path();
@@ -55,18 +56,19 @@ const Texture& map_to_convert(const Model& model, const Textures& maps, const st
         names += (names.empty() ? "" : ", ") + entry.first;
     throw Error(utf8(model.path),
                 wanted.empty() ? "it has several normal maps" : "it has no normal map named " + excerpt(wanted),
-                "Choose one with the map setting: " + names);
+                "Choose one with --map NAME, or convert them all with -o FOLDER/. They are " + names);
 }
 
 mat3 axes_of_object_map(const Model& model, const Texture& map, const ShadedMesh& shaded, Remarks& remarks) {
     const mat3 of_file = model.turned_y_up ? z_up_to_y_up : mat3(1);
     const ObjectAxes axes = fit_object_axes(*map.image, shaded, of_file);
     if (axes.degrees > 45)
-        throw Error(map.binding.source.name,
-                    fmt::format("it is no object-space map of this mesh: in any axes, its normals are {:.0f} degrees "
-                                "or more from the mesh's on average",
-                                axes.degrees),
-                    "Bake it again with the object's rotation applied");
+        throw Error(
+            map.binding.source.name,
+            fmt::format("it is not an object-space map of this mesh: in any axes, its normals are {:.0f} degrees "
+                        "or more from the mesh's on average",
+                        axes.degrees),
+            "Bake it again with the object's rotation applied");
     if (axes.change != of_file)
         remarks.push_back(fmt::format("The map is in other axes than the model's file, and was read with {}.",
                                       describe_axis_change(transpose(of_file) * axes.change)));
@@ -122,11 +124,12 @@ ConvertedMap convert_map(Document& document, const Settings& settings, const Tas
     task.begin("Converting");
     const StageTimer timer(document.analyzer.timings, "convert");
     const int bits = settings.bits == Depth::source ? map.image->bits : settings.bits == Depth::eight ? 8 : 16;
-    Remarks remarks{fmt::format("Converted {} from {} to {}.", name,
-                                object_space ? "object space" : describe(a, from), describe(b, into))};
+    Remarks remarks{fmt::format("Converted {}. It was made for: {}. It is now made for: {}.", name,
+                                object_space ? "Object space" : describe_change(b, into, a, from),
+                                describe_change(a, from, b, into))};
     if (model.traits.is_green_up && b.normal_map.empty() && into.decoding.green == Green::down)
-        remarks.emplace_back(
-            "The new map is green down, so import it by itself. In a glTF, every engine expects green up.");
+        remarks.emplace_back("The new map is DirectX (green down). Import it as a separate texture, because a glTF "
+                             "must hold OpenGL maps.");
     const mat3 axes = object_space ? axes_of_object_map(model, map, source, remarks) : mat3(1);
     const Conversion conversion = convert_normal_map(*map.image, source, target,
                                                      {.from_object_space = object_space,
@@ -136,12 +139,18 @@ ConvertedMap convert_map(Document& document, const Settings& settings, const Tas
                                                       .ignores_mesh = model.is_stand_in},
                                                      task);
     if (conversion.covered_texels == 0)
-        throw Error(utf8(model.path), fmt::format("no face that uses {} covers any of it", excerpt(name)), "Unwrap the model first");
+        throw Error(utf8(model.path), fmt::format("no face that uses {} covers any of it", excerpt(name)),
+                    "Unwrap the model first");
 
     if (repairs && a == b)
-        remarks = {diagnosis.maps.empty() || diagnosis.maps[0].green
-            ? fmt::format("{} has no fault that converting can repair, so the new map means what it did. To convert it for another pipeline, set --b-engine, --b-tangents or --b-green.", name)
-            : fmt::format("{} was left as it is, since nothing tells whether it is an OpenGL or a DirectX map. If you know, convert it with --green and --b-green.", name)};
+        remarks = {
+            diagnosis.maps.empty() || diagnosis.maps[0].green
+                ? fmt::format("{} has no fault that converting can repair, so the new map shades like the old one. To "
+                              "convert it for another pipeline, set --b-engine, --b-tangents or --b-green.",
+                              name)
+                : fmt::format("{} was left as it is, since nothing tells whether it is an OpenGL or a DirectX "
+                              "map. If you know, convert it with --green and --b-green.",
+                              name)};
     if (conversion.conflicting_texels > 0)
         remarks.push_back(fmt::format(
             "{} of {} texels lie under overlapping faces that need different values there, and suit only one of them.",
@@ -152,7 +161,8 @@ ConvertedMap convert_map(Document& document, const Settings& settings, const Tas
 /// "rock_DirectX.tga" must not keep that word once it is an OpenGL map. A UDIM tile keeps its number at the end.
 std::string name_for(const std::string& source, Green green) {
     std::string name = has_image_extension(source) ? utf8(fs::path(source).stem()) : source;
-    std::ranges::replace_if(name, [](char c) { return std::string_view(R"(/\:*?"<>|)").find(c) != std::string_view::npos; }, '_');
+    std::ranges::replace_if(
+        name, [](char c) { return std::string_view(R"(/\:*?"<>|)").find(c) != std::string_view::npos; }, '_');
     constexpr std::array<std::array<std::string_view, 2>, 2> words{{{"OpenGL", "DirectX"}, {"_gl", "_dx"}}};
     for (const auto& [up, down] : words) {
         const std::string_view wrong = green == Green::up ? down : up;
@@ -192,12 +202,14 @@ NewMaps write_converted_maps(Document& document, const Settings& settings, const
         Settings for_one = settings;
         for_one.convert_map = choice;
         ConvertedMap map = convert_map(document, for_one, task);
-        files.push_back({is_one ? to.path : to.path / (names.claim(name_for(name, map.green)) + ".png"), std::move(map.png)});
+        files.push_back(
+            {is_one ? to.path : to.path / (names.claim(name_for(name, map.green)) + ".png"), std::move(map.png)});
         made.remarks.insert(made.remarks.end(), map.remarks.begin(), map.remarks.end());
         made.green = map.green;
         for (std::size_t i = 0; i < model.materials.size(); ++i)
             if (maps->textures[i].identity() != nullptr && maps->textures[i].binding.source.name == name)
-                made.bindings.try_emplace({model.materials[i].own_name(), BindSlot::normal}, utf8(fs::absolute(files.back().path)));
+                made.bindings.try_emplace({model.materials[i].own_name(), BindSlot::normal},
+                                          utf8(fs::absolute(files.back().path)));
     }
     std::error_code reported_by_the_write;
     if (!is_one)

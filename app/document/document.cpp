@@ -3,6 +3,7 @@
 #include "app/built_ins.hpp"
 #include "app/settings/setting_table.hpp"
 #include "meshproc/error.hpp"
+#include "meshproc/io/image_file.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -30,6 +31,14 @@ ImageBudget budget_for(Purpose purpose, Slot slot) {
     if (purpose == Purpose::draw)
         return {std::size_t{640} << 20, true};
     return {purpose == Purpose::check && slot == Slot::normal ? std::size_t{96} << 20 : 0};
+}
+
+bool has_no_transparency(const Image& image) {
+    const auto step = static_cast<std::size_t>(image.bits / 2);
+    for (std::size_t high_alpha = step - 1; high_alpha < image.bytes.size(); high_alpha += step)
+        if (image.bytes[high_alpha] != 255)
+            return false;
+    return true;
 }
 
 dmat4 matrix_of(const Move& move, dvec3 center) {
@@ -84,6 +93,46 @@ Shared<LoadedTextures> Document::color_maps(const std::string& choice, const Tas
     });
 }
 
+Shared<std::map<Slot, Textures>> Document::separate_maps(bool for_studio, const Task& task) {
+    constexpr std::array slots{Slot::opacity, Slot::roughness, Slot::metal, Slot::occlusion, Slot::emission};
+    return separate_maps_.get(for_studio, [&] {
+        return load_other_maps(model(), std::span(slots).first(for_studio ? slots.size() : 1), task,
+                               budget_for(purpose_, Slot::opacity));
+    });
+}
+
+Shared<std::map<Slot, Textures>> Document::other_maps(bool for_studio, const Task& task) {
+    return other_maps_.get(for_studio, [&] {
+        std::map<Slot, Textures> maps = *separate_maps(for_studio, task);
+        std::map<const Image*, bool> is_opaque;
+        for (std::size_t i = 0; maps.contains(Slot::opacity) && i < model().materials.size(); ++i) {
+            Texture& map = maps[Slot::opacity][i];
+            const std::optional<MapBinding>& color = model().materials[i].color_map;
+            const bool is_in_color = color && color->source.key() == map.binding.source.key();
+            if (is_in_color)
+                map.image = color_maps("", task)->textures[i].image;
+            if (!map.image)
+                continue;
+            const auto [known, is_new] = is_opaque.try_emplace(map.image.get());
+            known->second = is_new ? has_no_transparency(*map.image) : known->second;
+            if (map.binding.channel == Channel::any && (is_in_color || !known->second))
+                map.binding.channel = Channel::alpha;
+            if (map.binding.channel == Channel::alpha && known->second)
+                map.image = nullptr;
+        }
+        return maps;
+    });
+}
+
+Shared<Environment> Document::environment(const std::string& file) {
+    return environments_.get(file, [&] {
+        if (!file.empty())
+            return std::make_shared<const Environment>(prefiltered(load_panorama(file)));
+        static const auto built_in = std::make_shared<const Environment>(studio_environment());
+        return built_in;
+    });
+}
+
 Shared<Textures> Document::bound_normal_maps(const Pipeline& pipeline, const Task& task) {
     return pipeline.normal_map.empty() ? own_bindings(Slot::normal) : textures_of(normal_maps(pipeline, task));
 }
@@ -101,14 +150,18 @@ Shared<Textures> Document::own_bindings(Slot slot) {
     });
 }
 
-void Document::read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile) {
+void Document::read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile,
+                           bool for_studio) {
     Timings timings;
     // Each thread has a memo to itself.
     std::future<void> read = std::async(std::launch::async, [&] {
         const StageTimer timer(timings, "images");
         auto colors = std::async(std::launch::async, [&] { return color_maps(settings.texture, task); });
+        auto others = std::async(std::launch::async,
+                                 [&] { return purpose_ == Purpose::draw ? separate_maps(for_studio, task) : nullptr; });
         normal_maps(settings.a, task);
         colors.get();
+        others.get();
     });
     meanwhile();
     read.get();
@@ -177,14 +230,12 @@ Document::Shaded Document::shaded(const Pipeline& pipeline, const Task& task) {
             resolved.decoding};
 }
 
-Difference Document::difference(const Settings& settings, const Task& task) {
-    const Pipeline other = pipeline_b(settings, recipe(settings.a, task).preset);
-    return *differences_.get({settings.a, other, settings.moves}, [&] {
-        const Shaded a = shaded(settings.a, task);
-        const Shaded b = shaded(other, task);
+Difference Document::difference(const Settings& settings, const Pipeline& a, const Pipeline& b, const Task& task) {
+    return *differences_.get({a, b, settings.moves}, [&] {
+        const Shaded first = shaded(a, task), second = shaded(b, task);
         task.begin("Comparing");
         const StageTimer timer(analyzer.timings, "difference");
-        return measure_difference(a.view(), b.view(), placements(settings), task);
+        return measure_difference(first.view(), second.view(), placements(settings), task);
     });
 }
 

@@ -28,13 +28,17 @@ public:
     Shared<LoadedTextures> normal_maps(const Pipeline& pipeline, const Task& task);
     /// `choice` is a `Settings::texture`.
     Shared<LoadedTextures> color_maps(const std::string& choice, const Task& task);
-    /// The same, but the model's own are only named, and none is opened.
+    /// The opacity maps, and `for_studio` those of metal, roughness, occlusion and emission too.
+    Shared<std::map<Slot, Textures>> other_maps(bool for_studio, const Task& task);
+    Shared<Environment> environment(const std::string& file);
+    /// As `normal_maps` and `color_maps`, but the model's own are only named, and none is opened.
     Shared<Textures> bound_normal_maps(const Pipeline& pipeline, const Task& task);
     Shared<Textures> bound_color_maps(const std::string& choice, const Task& task);
 
     /// Reads pipeline A's maps and the colour maps side by side, since one image decodes on one core. `meanwhile` may
-    /// use `analyzer`, and nothing else of this.
-    void read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile);
+    /// use `analyzer` and `environment`, and nothing else of this.
+    void read_images(const Settings& settings, const Task& task, const std::function<void()>& meanwhile,
+                     bool for_studio = false);
 
     /// A normal map that lies upside down on a vertex dump overrules the reader's guess at V.
     Recipe recipe(const Pipeline& pipeline, const Task& task);
@@ -43,7 +47,7 @@ public:
     Shared<Thickness> thickness(const Settings& settings, MeshOptions cut, const Task& task);
     /// Of pipeline A.
     Shared<Diagnosis> diagnosis(const Settings& settings, const Task& task);
-    Difference difference(const Settings& settings, const Task& task);
+    Difference difference(const Settings& settings, const Pipeline& a, const Pipeline& b, const Task& task);
 
     /// A pipeline's results, held for as long as `view()` is used.
     struct Shaded {
@@ -61,7 +65,11 @@ public:
 private:
     Shared<Textures> own_bindings(Slot slot);
 
+    Shared<std::map<Slot, Textures>> separate_maps(bool for_studio, const Task& task);
+
     Purpose purpose_;
+    Memo<bool, std::map<Slot, Textures>> separate_maps_{1}, other_maps_{1};
+    Memo<std::string, Environment> environments_{1};
     Memo<Slot, Textures> bindings_{2};
     Memo<std::pair<std::string, Packing>, LoadedTextures> normal_maps_{2};
     Memo<std::tuple<std::string, Packing, float>, LoadedTextures> strengthened_maps_{1};
@@ -69,7 +77,7 @@ private:
     Memo<std::string, bool> is_upside_down_{2};
     Memo<std::tuple<std::set<std::string>, std::map<std::string, Move>>, Arrangement> arrangements_;
     Memo<std::pair<Pipeline, std::string>, Diagnosis> diagnoses_{4};
-    Memo<std::tuple<Pipeline, Pipeline, std::map<std::string, Move>>, Difference> differences_{4};
+    Memo<std::tuple<Pipeline, Pipeline, std::map<std::string, Move>>, Difference> differences_{12};
 };
 
 /// Throws `Error` if the settings name an object, bone or face that the model lacks.

@@ -162,7 +162,7 @@ void add_frame_rows(Section& section, const Pane& pane, Index corner) {
                                              {"N", direction(frame.normal)},
                                              {"w", fmt::format("{:+}", frame.sign)}});
     if (frame.made_up)
-        section.rows.push_back({"Note", "nothing gives T a direction here, so it is made up"});
+        section.rows.push_back({"Note", "the UVs give no tangent here, so an arbitrary one is used"});
 }
 
 /// Says which earlier frame this corner's was parted from, and why. `earlier` has a corner of each.
@@ -183,12 +183,14 @@ void add_frames(Inspection& out, const Variant& variant, std::string_view tag, I
     for (const Contribution& part : star.parts)
         by_frame[star.frame_of(part.corner)].push_back(part);
     std::vector<Index> firsts;
+    std::vector<Inspection::Row> reasons;
     for (const auto& [frame, parts] : by_frame) {
         if (firsts.size() == most_listed)
             break;
         Section section{fmt::format("{}Frame {} of {}", tag, firsts.size() + 1, by_frame.size())};
         if (!firsts.empty())
-            section.rows.push_back({"Split", parted_text(star, firsts, parts[0].corner)});
+            reasons.push_back({"Split", fmt::format("{}frame {} {}", tag, firsts.size() + 1,
+                                                    parted_text(star, firsts, parts[0].corner))});
         add_frame_rows(section, variant.pane, parts[0].corner);
         const bool stored = variant.recipe.tangents.stored && mesh.tangents.has(parts[0].corner);
         std::vector<std::string> uvs, groups, faces;
@@ -206,6 +208,10 @@ void add_frames(Inspection& out, const Variant& variant, std::string_view tag, I
         firsts.push_back(parts[0].corner);
         out.sections.push_back(std::move(section));
     }
+    if (reasons.empty())
+        reasons.push_back({"Split", fmt::format("{}no, all its faces share one frame", tag)});
+    std::vector<Inspection::Row>& top = out.sections[0].rows;
+    top.insert(std::ranges::find(top, "Object", &Inspection::Row::name), reasons.begin(), reasons.end());
 }
 
 Section heading(const Scene& scene, std::string title, Index face) {
@@ -271,8 +277,7 @@ Section edge_section(const Variant& variant, std::string_view tag, Index from, I
         const Star star(variant, end);
         Flags<Split> reasons = splits_between(*pane.mesh, *pane.frames, a, b);
         reasons.set(Split::unsplit_mirror, unsplit && star.frame_of(a) == star.frame_of(b));
-        section.rows.push_back(
-            {name, reasons.bits == 0 ? "nothing breaks" : listed(star.reason_texts(reasons, a, b), "\n")});
+        section.rows.push_back({name, reasons.bits == 0 ? "no seam" : listed(star.reason_texts(reasons, a, b), "\n")});
     };
     add_end("At start", from, here, next_corner(there));
     add_end("At end", to, next_corner(here), there);

@@ -2,9 +2,11 @@
 
 #include "app/platform/folders.hpp"
 #include "app/words.hpp"
+#include "meshproc/diagnose/convert.hpp"
 #include "meshproc/diagnose/spot.hpp"
 #include "meshproc/error.hpp"
 #include "meshproc/io/export.hpp"
+#include "meshproc/io/image_file.hpp"
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
@@ -66,6 +68,34 @@ Remarks with_export_job(Document& document, const Settings& settings, const Task
     return remarks;
 }
 
+Remarks write_thickness(Document& document, const Settings& settings, const std::filesystem::path& path,
+                        const Overwrite& overwrite, const Task& task) {
+    const MeshOptions cut = document.recipe(settings.a, task).mesh_options();
+    const Shared<Mesh> mesh = document.analyzer.mesh(cut);
+    const Shared<Topology> topology = document.analyzer.topology(cut, task);
+    const Shared<Thickness> thickness = document.thickness(settings, cut, task);
+    const Shared<Arrangement> arrangement = document.arrangement(settings);
+    std::vector<Index> faces;
+    for (Index face = 0; face < mesh->face_count(); ++face)
+        if (arrangement->shows(face))
+            faces.push_back(face);
+    task.begin("Writing");
+    const auto share_at = [&](Index corner) {
+        return thickness->thickest > 0 ? thickness->value[topology->point_of(*mesh, corner)] / thickness->thickest : 0;
+    };
+    const Conversion baked = bake_to_texture(*mesh, faces, share_at, settings.thickness_size, task);
+    if (baked.covered_texels == 0)
+        throw Error(utf8(document.model().path), "it has no UVs to bake a texture on", "Unwrap the model first");
+    write_file(path, encode_png(baked.image), overwrite);
+    Remarks remarks{
+        fmt::format("In the thickness texture, black is 0 and white is {:.6g} model units.", thickness->thickest)};
+    if (baked.conflicting_texels > 0)
+        remarks.push_back(fmt::format("{} of {} texels lie under overlapping faces of different thickness. Hide "
+                                      "objects to bake the others alone.",
+                                      with_commas(baked.conflicting_texels), with_commas(baked.covered_texels)));
+    return remarks;
+}
+
 } // namespace
 
 bool Destination::is_folder() const {
@@ -89,8 +119,10 @@ void require_extension(const std::filesystem::path& path, std::string_view exten
 
 Remarks write_mesh(Document& document, const Settings& settings, const Destination& to, const Task& task) {
     const Overwrite overwrite = to.overwrite(document.model(), settings);
-    check_export_format(to.path);
     check_writable(to.path, overwrite);
+    if (extension_of(to.path) == ".png")
+        return write_thickness(document, settings, to.path, overwrite, task);
+    check_export_format(to.path);
     return with_export_job(document, settings, task,
                            [&](const ExportJob& job) { return export_model(job, to.path, overwrite, task); });
 }
@@ -110,7 +142,7 @@ Remarks write_spot(Document& document, const Settings& settings, const std::stri
     const auto finding = std::ranges::find(diagnosis->findings, finding_id, &Finding::id);
     if (finding == diagnosis->findings.end())
         throw Error(utf8(document.model().path), "it does not have the finding " + excerpt(finding_id),
-                    "The check command lists those that it has");
+                    "Run check to list this model's findings");
     const Recipe recipe = document.recipe(settings.a, task);
     task.begin("Cutting out the spot");
     Textures maps = document.normal_maps(settings.a, task)->textures;

@@ -20,7 +20,7 @@ struct Destination {
     Overwrite overwrite(const Model& model, const Settings& settings) const;
 };
 
-/// The mesh under pipeline A.
+/// The mesh under pipeline A, or to a PNG file its thickness.
 Remarks write_mesh(Document& document, const Settings& settings, const Destination& to, const Task& task);
 
 /// What `write_mesh` would say of a file with this extension. It writes nothing.

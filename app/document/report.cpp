@@ -142,8 +142,9 @@ Report make_report(Document& document, const Settings& settings, const Task& tas
     report.a = count(settings.a);
     report.diagnosis = *document.diagnosis(settings, task);
     if (settings.b || compares_with_b(settings.compare)) {
-        report.b = count(pipeline_b(settings, report.a.recipe.preset));
-        report.difference = document.difference(settings, task);
+        const Pipeline b = pipeline_b(settings, report.a.recipe.preset);
+        report.b = count(b);
+        report.difference = document.difference(settings, settings.a, b, task);
     }
     if (settings.thickness)
         report.thickness = document.thickness(settings, cut, task);
@@ -209,6 +210,20 @@ bool is_repairable(const Diagnosis& diagnosis, const Finding& finding) {
     return map != diagnosis.maps.end() && std::ranges::count(map->cured, finding.id) > 0;
 }
 
+std::string_view certainty_text(const Finding& finding) {
+    const bool is_inferred = !finding.map.empty() && finding.id != "missing-texture";
+    return !is_inferred                          ? "Certain: this is measured in the file."
+           : finding.severity == Severity::error ? "Very likely: this is inferred from the map's pixels."
+                                                 : "Likely: this is inferred from the map's pixels.";
+}
+
+std::string_view green_text(const MapVerdict& map) {
+    return map.object_space         ? "object space"
+           : !map.green             ? "cannot tell"
+           : map.green == Green::up ? "OpenGL"
+                                    : "DirectX";
+}
+
 bool is_clean(const Diagnosis& diagnosis) {
     return std::ranges::all_of(diagnosis.findings,
                                [](const Finding& finding) { return finding.severity == Severity::note; });
@@ -216,7 +231,7 @@ bool is_clean(const Diagnosis& diagnosis) {
 
 std::string as_text(const Report& report, std::size_t ignored) {
     std::string text = fmt::format("{}: {}, {}, {}\n", printable(report.file), several(report.triangles, "triangle"),
-                                   several(report.objects, "object"), several(report.charts, "UV chart"));
+                                   several(report.objects, "object"), several(report.charts, "UV island"));
     text += counts_text(report.b ? "A: " : "", report.a);
     if (report.b)
         text += counts_text("B: ", *report.b);
@@ -245,7 +260,7 @@ std::string as_text(const Report& report, std::size_t ignored) {
         for (const auto& [name, value] : flags_of(finding.cure, report.a.pipeline))
             flags += fmt::format(" --{} {}", name, value);
         if (!flags.empty())
-            text += fmt::format("    To see it cured:{}\n", flags);
+            text += fmt::format("    To preview the fix, add:{}\n", flags);
         if (is_repairable(report.diagnosis, finding))
             text += "    The convert command writes a repaired map.\n";
     }

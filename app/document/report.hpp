@@ -44,6 +44,10 @@ std::string as_text(const Report& report, std::size_t ignored = 0);
 std::string extent_text(const Finding& finding);
 /// Whether converting the finding's map with its `MapVerdict::cure` takes the fault out.
 bool is_repairable(const Diagnosis& diagnosis, const Finding& finding);
+/// How sure a finding is, and why.
+std::string_view certainty_text(const Finding& finding);
+/// "OpenGL", "DirectX" or "cannot tell".
+std::string_view green_text(const MapVerdict& map);
 bool is_clean(const Diagnosis& diagnosis);
 
 /// The report for an issue tracker, with the command that draws the view. It names no directory.

@@ -24,6 +24,7 @@ struct Request {
     int frames = 0;     ///< `shot`: the steps of a turn.
     std::string spot{}; ///< `export`: a finding's id.
     bool json = false;
+    std::string html{};
     std::string fail_on = "error";
     std::vector<std::string> ignore{};
 
@@ -35,6 +36,7 @@ struct Console {
     std::ostream& out;
     std::ostream& err;
     bool shows_progress = false; ///< `err` is a terminal.
+    bool is_read_live = false;   ///< `out` is a terminal.
 
     void remark(std::string_view sentence) const;
 };

@@ -1,4 +1,5 @@
 #include "app/document/scene.hpp"
+#include "app/settings/labels.hpp"
 
 #include <fmt/format.h>
 
@@ -14,8 +15,9 @@ Needs needs_of(const Settings& settings) {
             .thickness = settings.thickness || view.mode == Mode::sss || view.mode == Mode::thickness,
             .diagnosis = view.overlays.has(Overlay::findings) || view.overlays.has(Overlay::seam_error) ||
                          settings.selection.kind == Selection::Kind::finding,
-            .rays =
-                view.overlays.has(Overlay::charts) && view.space == Space::model}; // To hide the far side's numbers.
+            .rays = view.overlays.has(Overlay::charts) && view.space == Space::model, // To hide the far side's numbers.
+            .environment = view.mode == Mode::studio || view.mode == Mode::chrome,
+            .studio_maps = view.mode == Mode::studio};
 }
 
 Variant make_variant(Document& document, const SceneRequest& request, const Pipeline& pipeline, const Task& task) {
@@ -28,6 +30,9 @@ Variant make_variant(Document& document, const SceneRequest& request, const Pipe
     pane.decoding = recipe.decoding;
     pane.normal_maps = textures_of(document.normal_maps(pipeline, task));
     pane.color_maps = textures_of(document.color_maps(settings.texture, task));
+    pane.other_maps = document.other_maps(needs.studio_maps, task);
+    if (needs.environment)
+        pane.environment = document.environment(settings.environment);
     task.begin("Computing frames");
     pane.arrangement = document.arrangement(settings);
     pane.mesh = analyzer.mesh(recipe.mesh_options());
@@ -38,8 +43,11 @@ Variant make_variant(Document& document, const SceneRequest& request, const Pipe
     variant.ledger = ledger_of(*pane.vertices);
     if (needs.edges)
         pane.edges = analyzer.edges(recipe.mesh_options(), task);
-    if (needs.seams)
+    if (needs.seams) {
         pane.seams = analyzer.seams(recipe, task);
+        for (const Seam& seam : *pane.seams)
+            variant.seam_kinds.insert(seam.reasons.bits);
+    }
     if (needs.charts)
         pane.charts = analyzer.charts(recipe.mesh_options(), task);
     return variant;
@@ -89,11 +97,16 @@ void each_variant(Scene& scene, Visit&& visit) {
 Scene with_variants(Document& document, const SceneRequest& request, bool with_b, const Task& task) {
     const Settings& settings = request.settings;
     Scene scene{.model = document.analyzer.model(), .compare = settings.compare};
-    document.read_images(settings, task, [&] {
-        document.analyzer.topology(settings.a.mesh_options(), task);
-        if (request.needs.seams || request.needs.edges)
-            document.analyzer.edges(settings.a.mesh_options(), task);
-    });
+    document.read_images(
+        settings, task,
+        [&] {
+            document.analyzer.topology(settings.a.mesh_options(), task);
+            if (request.needs.seams || request.needs.edges)
+                document.analyzer.edges(settings.a.mesh_options(), task);
+            if (request.needs.environment)
+                document.environment(settings.environment);
+        },
+        request.needs.studio_maps);
     scene.a = make_variant(document, request, settings.a, task);
     scene.reduced_side = document.normal_maps(settings.a, task)->reduced_side;
     if (!scene.reduced_side)
@@ -102,7 +115,24 @@ Scene with_variants(Document& document, const SceneRequest& request, bool with_b
         scene.b = make_variant(document, request, pipeline_b(settings, scene.a.recipe.preset), task);
     for (const Pipeline& pipeline : tile_pipelines(settings.compare, scene.a))
         scene.tiles.push_back(make_variant(document, request, pipeline, task));
+    for (std::size_t i = 1; i < scene.tiles.size() && settings.compare != Compare::grid; ++i)
+        scene.tiles[i].label = describe_change(scene.tiles[0].pipeline, scene.tiles[0].recipe, scene.tiles[i].pipeline,
+                                               scene.tiles[i].recipe);
+    if (scene.b && scene.a.recipe.decoding.green != scene.b->recipe.decoding.green) {
+        const std::string label = describe_change(scene.a.pipeline, scene.a.recipe, scene.b->pipeline, scene.b->recipe);
+        if (compares_with_b(scene.compare))
+            scene.a.label = describe_change(scene.b->pipeline, scene.b->recipe, scene.a.pipeline, scene.a.recipe);
+        scene.b->label = label;
+    }
     return scene;
+}
+
+void add_differences(Scene& scene, Document& document, const Settings& settings, const Task& task) {
+    if (scene.b)
+        scene.b->difference = document.difference(settings, scene.a.pipeline, scene.b->pipeline, task);
+    for (std::size_t i = 1; i < scene.tiles.size(); ++i)
+        scene.tiles[i].difference =
+            document.difference(settings, scene.tiles[0].pipeline, scene.tiles[i].pipeline, task);
 }
 
 void add_thickness(Scene& scene, Document& document, const Settings& settings, const Task& task) {
@@ -118,8 +148,8 @@ Scene build_scene(Document& document, const Settings& settings, const Task& task
     Scene scene = with_variants(document, {settings, needs}, compares_with_b(settings.compare), task);
     if (needs.thickness)
         add_thickness(scene, document, settings, task);
-    if (settings.compare == Compare::diff)
-        scene.difference = document.difference(settings, task);
+    if (!settings.view.bare || settings.compare == Compare::diff)
+        add_differences(scene, document, settings, task);
     if (needs.diagnosis)
         scene.diagnosis = document.diagnosis(settings, task);
     if (needs.rays)
@@ -159,13 +189,22 @@ void build_scene_in_stages(Document& document, const SceneRequest& request, Shar
         add_thickness(scene, document, settings, task);
         publish(scene);
     }
-    if (scene.b)
-        scene.difference = document.difference(settings, task);
+    add_differences(scene, document, settings, task);
     scene.rays = document.analyzer.rays(scene.a.recipe.mesh_options(), task);
     publish(scene);
     scene.diagnosis = document.diagnosis(settings, task);
     scene.is_settled = true;
     publish(scene);
+}
+
+const Variant* most_different(const Scene& scene) {
+    const Variant* most = nullptr;
+    for (const Variant& variant : compares_with_b(scene.compare) ? std::span(&*scene.b, 1) : std::span(scene.tiles))
+        if (variant.difference && variant.difference->is_visible() &&
+            (most == nullptr ||
+             variant.difference->p99 + variant.difference->max > most->difference->p99 + most->difference->max))
+            most = &variant;
+    return most;
 }
 
 std::string reduction_sentence(const Scene& scene) {
@@ -185,6 +224,11 @@ std::pair<Scene, std::set<std::string>> without_outside_images(Scene scene, cons
                 names.insert(taken.begin(), taken.end());
             }
         }
+        std::map<Slot, Textures> others = *variant.pane.other_maps;
+        for (auto& [slot, maps] : others)
+            names.merge(withhold_outside_images(maps, settings));
+        if (!names.empty())
+            variant.pane.other_maps = std::make_shared<const std::map<Slot, Textures>>(std::move(others));
     });
     return {std::move(scene), std::move(names)};
 }
@@ -192,7 +236,7 @@ std::pair<Scene, std::set<std::string>> without_outside_images(Scene scene, cons
 bool look_alike(const Scene& a, const Scene& b, const Settings& settings) {
     const Needs needs = needs_of(settings);
     return std::tie(a.compare, a.a, a.b, a.tiles) == std::tie(b.compare, b.a, b.b, b.tiles) &&
-           (a.compare != Compare::diff || a.difference.has_value() == b.difference.has_value()) &&
+
            (!needs.diagnosis || a.diagnosis == b.diagnosis) && (!needs.rays || a.rays == b.rays);
 }
 

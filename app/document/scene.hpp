@@ -12,6 +12,8 @@ struct Variant {
     Pane pane{};
     Shared<Attribute<vec3>> normals{};
     Ledger ledger{};
+    std::set<std::uint32_t> seam_kinds{};   ///< The bits of each set of reasons that a seam has.
+    std::optional<Difference> difference{}; ///< From the first pane of its comparison. It comes later than the rest.
 
     bool operator==(const Variant&) const = default;
 };
@@ -25,7 +27,6 @@ struct Scene {
     std::vector<Variant> tiles{}; ///< For `grid`, `rules` and `faults`.
 
     // These come later than the rest, and only where they are wanted.
-    std::optional<Difference> difference{};
     Shared<Diagnosis> diagnosis{};
     Shared<RayCaster> rays{};
 
@@ -33,12 +34,19 @@ struct Scene {
     bool is_settled = false;           ///< In the window: no later stage is still to come.
 };
 
+/// The pane that the others of a comparison are measured from.
+inline const Variant& first_pane(const Scene& scene) {
+    return scene.tiles.empty() ? scene.a : scene.tiles[0];
+}
+/// The pane that differs most from that one, or null if none does visibly.
+const Variant* most_different(const Scene& scene);
+
 /// Says that the maps are drawn smaller than they are, or is empty.
 std::string reduction_sentence(const Scene& scene);
 
 /// The parts of a scene that are computed only on demand.
 struct Needs {
-    bool seams, charts, edges, thickness, diagnosis, rays;
+    bool seams, charts, edges, thickness, diagnosis, rays, environment, studio_maps;
 
     bool operator==(const Needs&) const = default;
 };

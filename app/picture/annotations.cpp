@@ -2,6 +2,7 @@
 
 #include "app/picture/legends.hpp"
 #include "app/picture/selection.hpp"
+#include "app/settings/labels.hpp"
 #include "app/words.hpp"
 #include "meshproc/text.hpp"
 
@@ -16,29 +17,63 @@ constexpr Color plate = rgb(0x121418, 215);
 constexpr Color quiet = rgb(0xA3AAB5);
 constexpr Color accent = rgb(0x7DB8F5);
 
-void draw_plate(Image& image, vec2 at, vec2 size, float scale) {
-    fill_rect(image, {ivec2(glm::round(at)), ivec2(glm::round(size))}, plate, 5 * scale);
+/// A label on a dark plate. `key` must tell it from every other of its size.
+void draw_plate(Renderer& renderer, vec2 at, vec2 size, const std::string& key, float scale,
+                const std::function<void(Image&)>& draw) {
+    renderer.label({ivec2(glm::round(at)), ivec2(glm::round(size))}, fmt::format("{} {}", scale, key),
+                   [&](Image& image) {
+                       fill_rect(image, {{0, 0}, {image.width, image.height}}, plate, 5 * scale);
+                       draw(image);
+                   });
 }
 
-void draw_pipeline_label(Image& image, vec2 at, float room, std::string_view tag, const Variant& variant, float scale) {
+std::string detail_of(const Scene& scene, const Variant& variant) {
+    const std::size_t own = variant.pane.vertices->values.size(),
+                      first = first_pane(scene).pane.vertices->values.size();
+    if (!variant.difference)
+        return with_commas(own) + " vertices";
+    const Difference& difference = *variant.difference;
+    const std::size_t gap = std::max(own, first) - std::min(own, first);
+    const std::string vertices = gap == 0 ? ""
+                                          : fmt::format(", {} {} {}", with_commas(gap), own > first ? "more" : "fewer",
+                                                        gap == 1 ? "vertex" : "vertices");
+    if (!difference.is_visible())
+        return (gap == 0 ? "same" : "same shading") + vertices;
+    return difference.mean < 0.1F
+               ? fmt::format("differs by up to {:.0f}° in places{}", difference.max, vertices)
+               : fmt::format("differs by {:.1f}°, up to {:.0f}°{}", difference.mean, difference.max, vertices);
+}
+
+void draw_pipeline_label(Renderer& renderer, const Scene& scene, vec2 at, float room, std::string_view tag,
+                         const Variant& variant, float scale) {
     const TextStyle name{.size = 16 * scale, .bold = true};
-    const TextStyle count{.size = 16 * scale, .color = quiet};
-    const std::string vertices = with_commas(variant.pane.vertices->values.size()) + " vertices";
+    const TextStyle count{.size = 16 * scale,
+                          .color =
+                              variant.difference && variant.difference->is_visible() ? palette::difference : quiet};
+    const std::string detail = detail_of(scene, variant);
     const float gap = 9 * scale;
     const float tag_width = tag.empty() ? 0 : text_width(tag, name) + gap;
     const float name_width = std::min(text_width(variant.label, name), room - tag_width - 2 * gap);
-    const float count_width = std::min(text_width(vertices, count), room - 2 * gap);
+    const float count_width = std::min(text_width(detail, count), room - 2 * gap);
     if (room - tag_width < 40 * scale)
         return;
-    const bool one_line = tag_width + name_width + count_width + 3 * gap <= room;
-    const float width =
-        one_line ? tag_width + name_width + gap + count_width : std::max(tag_width + name_width, count_width);
-    draw_plate(image, at, {width + 2 * gap, (one_line ? 26.0F : 44.0F) * scale}, scale);
-    at += vec2(gap, 5 * scale);
-    draw_text(image, at, tag, {name.size, accent, true});
-    draw_text(image, at + vec2(tag_width, 0), variant.label, name, name_width);
-    draw_text(image, at + (one_line ? vec2(tag_width + name_width + gap, 0) : vec2(0, 18 * scale)), vertices, count,
-              count_width);
+    const bool one_line = scene.compare == Compare::off && name_width + count_width + 3 * gap <= room;
+    const float width = one_line ? name_width + gap + count_width : std::max(tag_width + name_width, count_width);
+    draw_plate(renderer, at, {width + 2 * gap, (one_line ? 26.0F : 44.0F) * scale},
+               std::string(tag) + variant.label + detail, scale, [&](Image& image) {
+                   const vec2 pen(gap, 5 * scale);
+                   draw_text(image, pen, tag, {name.size, accent, true});
+                   draw_text(image, pen + vec2(tag_width, 0), variant.label, name, name_width);
+                   draw_text(image, pen + (one_line ? vec2(name_width + gap, 0) : vec2(0, 18 * scale)), detail, count,
+                             count_width);
+               });
+}
+
+std::string key_of(const Legend& legend) {
+    std::string key = legend.title + legend.note + (legend.ramp ? legend.ramp->first + legend.ramp->second : "");
+    for (const Legend::Entry& entry : legend.entries)
+        key += fmt::format("{}{}", entry.label, fmt::join(std::span(&entry.color.r, 3), ","));
+    return key;
 }
 
 /// Measures the legend, and draws it if there is an image.
@@ -93,24 +128,23 @@ std::string map_names(const Textures& maps) {
 
 } // namespace
 
-void draw_label(Image& image, const Cell& cell, float scale) {
+void draw_label(Renderer& renderer, const Scene& scene, const Cell& cell, float scale) {
     const bool is_small = static_cast<float>(cell.shown.size.y) < 260 * scale; // Then it would cover the model.
-    scale *= is_small ? 0.75F : 1;
+    scale *= is_small || static_cast<float>(cell.shown.size.x) < 330 * scale ? 0.8F : 1;
     const vec2 at = vec2(cell.shown.at) + (is_small ? 3 : 8) * scale;
     const float room = static_cast<float>(cell.shown.size.x) - (is_small ? 6 : 16) * scale;
     if (cell.is_uv_pane) {
         const TextStyle style{.size = 16 * scale, .bold = true};
         const std::string_view title = cell.variant->pane.mesh->uvs.empty() ? "The model has no UVs" : "UV layout";
-        draw_plate(image, at, {text_width(title, style) + 18 * scale, 26 * scale}, scale);
-        draw_text(image, at + vec2(9, 5) * scale, title, style);
-        return;
+        return draw_plate(renderer, at, {text_width(title, style) + 18 * scale, 26 * scale}, std::string(title), scale,
+                          [&](Image& image) { draw_text(image, vec2(9, 5) * scale, title, style); });
     }
-    draw_pipeline_label(image, at, cell.against != nullptr ? room / 2 : room, cell.tag, *cell.variant, scale);
+    draw_pipeline_label(renderer, scene, at, cell.against != nullptr ? room / 2 : room, cell.tag, *cell.variant, scale);
     if (cell.against != nullptr)
-        draw_pipeline_label(image, at + vec2(room / 2, 0), room / 2, "B", *cell.against, scale);
+        draw_pipeline_label(renderer, scene, at + vec2(room / 2, 0), room / 2, "B", *cell.against, scale);
 }
 
-void draw_chart_numbers(Image& image, const Scene& scene, const Cell& cell, float scale) {
+void draw_chart_numbers(Renderer& renderer, const Scene& scene, const Cell& cell, float scale) {
     const Pane& pane = cell.variant->pane;
     if (!pane.charts || !cell.view.overlays.has(Overlay::charts))
         return;
@@ -142,13 +176,13 @@ void draw_chart_numbers(Image& image, const Scene& scene, const Cell& cell, floa
             if (!seen.is_element() || pane.charts->of_face[face_of(seen.corner)] != largest[i])
                 continue;
         }
-        draw_plate(image, box.at, size, scale);
-        draw_text(image, vec2(box.at) + vec2(4, 2) * scale, number, style);
+        draw_plate(renderer, box.at, size, number, scale,
+                   [&](Image& image) { draw_text(image, vec2(4, 2) * scale, number, style); });
         taken.push_back(box);
     }
 }
 
-void draw_legends(Image& image, const Scene& scene, const Settings& settings, const Rect& area, float scale) {
+void draw_legends(Renderer& renderer, const Scene& scene, const Settings& settings, const Rect& area, float scale) {
     const float pad = 8 * scale;
     const float most_width = std::min(260 * scale, static_cast<float>(area.size.x) - 4 * pad);
     const float top = static_cast<float>(area.at.y) + 44 * scale; // Below the label.
@@ -160,8 +194,9 @@ void draw_legends(Image& image, const Scene& scene, const Settings& settings, co
             corner = {corner.x - std::exchange(column_width, 0.0F), static_cast<float>(area.end().y) - pad};
         if (corner.y - size.y < top || corner.x - size.x < static_cast<float>(area.at.x))
             continue;
-        draw_plate(image, corner - size, size, scale);
-        lay_out_legend(&image, glm::round(corner - size + vec2(pad, 0.8F * pad)), legend, most_width, scale);
+        draw_plate(renderer, corner - size, size, key_of(legend), scale, [&](Image& image) {
+            lay_out_legend(&image, glm::round(vec2(pad, 0.8F * pad)), legend, most_width, scale);
+        });
         corner.y -= size.y + pad / 2;
         column_width = std::max(column_width, size.x + pad / 2);
     }
@@ -185,20 +220,31 @@ std::vector<GizmoAxis> gizmo_axes(const Cell& cell, float scale) {
     return axes;
 }
 
-void draw_gizmo(Image& image, const Cell& cell, float scale) {
+void draw_gizmo(Renderer& renderer, const Cell& cell, float scale) {
+    const vec2 center = gizmo_center(cell, scale);
     for (const GizmoAxis& end : gizmo_axes(cell, scale)) {
         // Paler than T, B and N, so that the two are not confused.
         const Color color(
             glm::mix(vec4(palette::axes[static_cast<std::size_t>(end.axis)]), vec4(210, 210, 210, 255), 0.45F));
-        if (!end.positive) {
-            draw_line(image, end.tip, end.tip, 10 * scale, Color(color.r, color.g, color.b, 80));
-            continue;
-        }
-        draw_line(image, gizmo_center(cell, scale), end.tip, 2 * scale, color);
-        draw_line(image, end.tip, end.tip, 2 * gizmo_tip_radius * scale, color);
-        const TextStyle style{13 * scale, rgb(0x14161A), true};
-        const std::string letter(1, static_cast<char>('X' + end.axis));
-        draw_text(image, end.tip - vec2(text_width(letter, style), style.size) / 2.0F, letter, style);
+        const ivec2 tip(glm::round(end.tip));
+        const auto disc = [&](ivec2 middle, float width, Color its_color, const std::string& letter) {
+            const int half = static_cast<int>(width / 2) + 2;
+            renderer.label({middle - half, ivec2(2 * half)}, fmt::format("axis {} {}{}", width, end.axis, letter),
+                           [&](Image& image) {
+                               const TextStyle style{13 * scale, rgb(0x14161A), true};
+                               draw_line(image, vec2(float(half)), vec2(float(half)), width, its_color);
+                               draw_text(image, float(half) - vec2(text_width(letter, style), style.size) / 2.0F,
+                                         letter, style);
+                           });
+        };
+        // Its stem is a row of dots, so that no label has to be painted again when it turns.
+        constexpr int dots = 4;
+        for (int i = 1; end.positive && i < dots; ++i)
+            disc(glm::round(glm::mix(center, end.tip, float(i) / (dots + 0.5F))), 3 * scale, color, "");
+        if (end.positive)
+            disc(tip, 2 * gizmo_tip_radius * scale, color, std::string(1, static_cast<char>('X' + end.axis)));
+        else
+            disc(tip, 10 * scale, Color(color.r, color.g, color.b, 80), "");
     }
 }
 
@@ -220,21 +266,19 @@ void draw_caption(Image& image, const Scene& scene, const Settings& settings, fl
     pen.x += gap + draw_text(image, pen, utf8(scene.model->path.filename()), {.size = plain.size, .bold = true},
                              version_start - 2 * gap);
     draw_text(image, pen,
-              fmt::format("{} triangles  ·  mode {}", with_commas(scene.a.pane.mesh->face_count()),
-                          name_of(settings.view.mode)),
+              fmt::format("{} triangles  ·  {}", with_commas(scene.a.pane.mesh->face_count()),
+                          label_of("mode", name_of(settings.view.mode))),
               plain, version_start - gap - pen.x);
 
     const auto details = [](const Variant& variant) {
-        Pipeline shown = variant.pipeline;
-        shown.shader = variant.recipe.decoding.rule;
-        return fmt::format("{}{}, {}", describe(shown, variant.recipe),
-                           variant.recipe.decoding.green == Green::up ? ", green up" : "",
+        return fmt::format("{}{}, {}", describe(variant.pipeline, variant.recipe),
+                           variant.recipe.decoding.green == Green::up ? ", read as OpenGL (green up)" : "",
                            map_names(*variant.pane.normal_maps));
     };
     const std::string pipelines =
         compares_with_b(scene.compare)
             ? fmt::format("A: {}  ·  B: {}", details(scene.a), details(*scene.b))
-            : fmt::format("{}  ·  {}: {}", details(scene.a), name_of(scene.a.recipe.preset), scene.a.recipe.reason);
+            : fmt::format("{}  ·  Why these tangents: {}", details(scene.a), scene.a.recipe.reason);
     draw_text(image, {gap, pen.y + 20 * scale}, pipelines, plain, right - gap);
 }
 

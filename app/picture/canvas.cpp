@@ -1,6 +1,7 @@
 #include "app/picture/canvas.hpp"
 
 #include "app/platform/fonts.hpp"
+#include "app/words.hpp"
 #include "meshproc/text.hpp"
 
 #include <stb_truetype.h>
@@ -82,11 +83,6 @@ float width_of(const std::u32string& line, const TextStyle& style) {
 
 } // namespace
 
-void clear(Image& image, Color color) {
-    for (std::size_t at = 0; at < image.bytes.size(); at += sizeof color)
-        std::memcpy(&image.bytes[at], &color, sizeof color);
-}
-
 void fill_rect(Image& image, const Rect& rect, Color color, float corner_radius) {
     const vec2 half = vec2(rect.size) / 2.0F;
     blend(image, rect, color, [&](int x, int y) {
@@ -106,15 +102,6 @@ void draw_line(Image& image, vec2 from, vec2 to, float width, Color color) {
     });
 }
 
-void paste(Image& image, const Image& source, ivec2 offset, const Rect& part) {
-    const ivec2 low = glm::max(glm::max(part.at, offset), 0);
-    const ivec2 high =
-        glm::min(glm::min(part.end(), offset + ivec2(source.width, source.height)), ivec2(image.width, image.height));
-    for (int y = low.y; y < high.y && low.x < high.x; ++y)
-        std::copy_n(source.bytes.begin() + 4 * (std::ptrdiff_t{y - offset.y} * source.width + low.x - offset.x),
-                    4 * (high.x - low.x), pixel_at(image, low.x, y));
-}
-
 float text_width(std::string_view text, const TextStyle& style) {
     return width_of(line_of(text), style);
 }
@@ -122,9 +109,11 @@ float text_width(std::string_view text, const TextStyle& style) {
 float draw_text(Image& image, vec2 top_left, std::string_view text, const TextStyle& style, float most_width) {
     std::u32string line = line_of(text);
     if (float width = width_of(line, style); width > most_width + 0.01F) {
+        const std::u32string tail = line_of(telling_end(text));
+        line.resize(line.size() - tail.size());
         for (width += glyph_of(U'…', style).advance; width > most_width && !line.empty(); line.pop_back())
             width -= glyph_of(line.back(), style).advance;
-        line += line.empty() ? U"" : U"…";
+        line += line.empty() ? U"" : U"…" + tail;
     }
     const auto baseline = static_cast<int>(std::lround(top_left.y + 0.8F * style.size));
     float pen = top_left.x;

@@ -4,22 +4,11 @@
 
 #include "meshproc/image.hpp"
 #include "renderer/palette.hpp"
+#include "renderer/rect.hpp"
 
 #include <string>
 
 namespace tbn {
-
-struct Rect {
-    ivec2 at{0};
-    ivec2 size{0};
-
-    ivec2 end() const { return at + size; }
-    bool contains(vec2 point) const {
-        return all(greaterThanEqual(point, vec2(at))) && all(lessThan(point, vec2(end())));
-    }
-    bool overlaps(const Rect& other) const { return all(lessThan(at, other.end())) && all(lessThan(other.at, end())); }
-    bool operator==(const Rect&) const = default;
-};
 
 struct TextStyle {
     float size = 15; ///< The height of a line, in pixels.
@@ -27,18 +16,15 @@ struct TextStyle {
     bool bold = false;
 };
 
-void clear(Image& image, Color color);
 void fill_rect(Image& image, const Rect& rect, Color color, float corner_radius = 0);
 
 /// With round ends, so a line of no length is a disc.
 void draw_line(Image& image, vec2 from, vec2 to, float width, Color color);
 
-/// Copies `part` of `source`, whose top left corner lies at `offset` in `image`. `part` is in `image`'s pixels.
-void paste(Image& image, const Image& source, ivec2 offset, const Rect& part);
-
 float text_width(std::string_view text, const TextStyle& style);
 
-/// One line, cut short with an ellipsis at `most_width`. Returns its width.
+/// One line. Past `most_width`, an ellipsis takes the place of its middle if it ends in a file name, or else of its
+/// end. Returns its width.
 float draw_text(Image& image, vec2 top_left, std::string_view text, const TextStyle& style, float most_width = 1e9F);
 
 } // namespace tbn

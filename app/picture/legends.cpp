@@ -10,7 +10,7 @@ namespace {
 
 Legend difference_legend(const Scene& scene, float top) {
     Legend legend{.title = "Angle between A and B", .ramp = {{"0°", fmt::format("{:.3g}° or more", top)}}};
-    if (const auto& difference = scene.difference)
+    if (const auto& difference = scene.b->difference)
         legend.note =
             fmt::format("mean {:.2f}°,  99% {:.2f}°,  max {:.1f}°", difference->mean, difference->p99, difference->max);
     return legend;
@@ -20,10 +20,9 @@ Legend difference_legend(const Scene& scene, float top) {
 Legend seam_legend(const Scene& scene, Flags<Split> switched_on) {
     Flags<Split> seen;
     const auto add = [&](const Variant& variant) {
-        if (variant.pane.seams)
-            for (const Seam& seam : *variant.pane.seams)
-                if (const std::optional<Split> reason = shown_reason(seam.reasons, switched_on))
-                    seen.set(*reason);
+        for (const std::uint32_t bits : variant.seam_kinds)
+            if (const std::optional<Split> reason = shown_reason({bits}, switched_on))
+                seen.set(*reason);
     };
     scene.tiles.empty() ? add(scene.a) : static_cast<void>(std::ranges::for_each(scene.tiles, add));
     if (compares_with_b(scene.compare))
@@ -42,8 +41,7 @@ Legend findings_legend(const Diagnosis& diagnosis) {
                           : diagnosis.findings.size() > most ? "and more"
                                                              : ""};
     for (const Finding& finding : std::span(diagnosis.findings).first(std::min(most, diagnosis.findings.size())))
-        legend.entries.push_back(
-            {palette::of(finding.severity), fmt::format("{}: {}", name_of(finding.severity), finding.id)});
+        legend.entries.push_back({palette::of(finding.severity), std::string(find_kind(finding.id)->title)});
     return legend;
 }
 
@@ -77,7 +75,7 @@ std::vector<Legend> legends_of(const Scene& scene, const Settings& settings) {
                            {{palette::selection,
                              fmt::format("vertices: {}", selection.row ? row_of(*selection.row).label : "other")}}});
     if (const Finding* finding = selected_finding(scene, selection); finding != nullptr && !finding->faces.empty())
-        legends.push_back({"Selected", {{palette::selection, finding->id}}});
+        legends.push_back({"Selected", {{palette::selection, std::string(find_kind(finding->id)->title)}}});
     return legends;
 }
 

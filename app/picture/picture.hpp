@@ -15,7 +15,7 @@ struct Sheet {
 };
 
 /// The panes with their labels and legends.
-Image paint(Renderer& renderer, const Scene& scene, const Settings& settings, const Sheet& sheet);
+Shared<Picture> paint(Renderer& renderer, const Scene& scene, const Settings& settings, const Sheet& sheet);
 
 /// The same at `settings.size`, with the caption.
 Image paint_screenshot(Renderer& renderer, const Scene& scene, const Settings& settings);

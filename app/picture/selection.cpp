@@ -89,6 +89,13 @@ void add_seam_errors(Segments& out, const Pane& pane, Space space, const Diagnos
                     out.push_back(edge_segment(pane, space, corner, palette::ramp(seam.degrees / seam_error_scale), 6));
 }
 
+/// A little from the side, so that N does not point straight at the eye.
+void face_camera_to(View& view, vec3 normal) {
+    view.camera.yaw = std::round(glm::degrees(std::atan2(normal.x, normal.z))) + 12;
+    view.camera.pitch =
+        std::round(std::clamp(glm::degrees(std::asin(std::clamp(normal.y, -1.0F, 1.0F))) + 8, -75.0F, 75.0F));
+}
+
 bool exists(const Scene& scene, const Selection& selection) {
     return selection.is_element() && selection.corner < scene.a.pane.mesh->corner_count();
 }
@@ -178,6 +185,11 @@ Segments marks_of(const Scene& scene, const Cell& cell, const Selection& selecti
     if (const Finding* finding = selected_finding(scene, selection))
         for (const Index face : finding->faces)
             add_face(out, scene.a.pane, space, face, palette::selection);
+    if (const std::optional<Difference>& difference = cell.variant->difference;
+        difference && difference->is_visible() && !cell.view.bare)
+        std::ranges::copy(ring_segments(first_pane(scene).pane, space, difference->worst,
+                                        cell.projection().focus.radius / 6, palette::difference),
+                          std::back_inserter(out));
     if (selection.kind == Kind::ledger)
         add_ledger_row(out, cell.variant->pane, space, selection.row);
     if (selection.kind == Kind::vertex && exists(scene, selection))
@@ -206,13 +218,25 @@ void focus_on_selection(View& view, const Scene& scene, const Selection& selecti
         view.focus = pane.arrangement->in_world(*focus);
     if (pane.mesh->uvs.has(3 * faces[0]))
         view.uv_focus = around(Space::uv, pane.arrangement->uv_sphere);
-    if (face_it) {
-        const vec3 normal = place(pane.placement(faces[0]), (*pane.frames)[3 * faces[0]]).normal;
-        // A little from the side, so that N does not point straight at the eye.
-        view.camera.yaw = std::round(glm::degrees(std::atan2(normal.x, normal.z))) + 12;
-        view.camera.pitch =
-            std::round(std::clamp(glm::degrees(std::asin(std::clamp(normal.y, -1.0F, 1.0F))) + 8, -75.0F, 75.0F));
-    }
+    if (face_it)
+        face_camera_to(view, place(pane.placement(faces[0]), (*pane.frames)[3 * faces[0]]).normal);
+}
+
+void focus_on_difference(View& view, const Scene& scene) {
+    const Variant* most = most_different(scene);
+    if (most == nullptr)
+        return;
+    const Pane& pane = first_pane(scene).pane;
+    const auto [face, weights] = most->difference->worst;
+    const ShadedFace corners = shaded_face(*pane.mesh, *pane.frames, face, pane.placement(face));
+    Bounds bounds;
+    for (const vec3 position : corners.positions)
+        bounds.add(position);
+    const float all = pane.arrangement->sphere.radius;
+    view.focus = pane.arrangement->in_world(
+        {interpolate(corners.positions, weights), std::clamp(1.5F * bounds.radius(), all / 8, all / 2)});
+    view.camera.distance = 1;
+    face_camera_to(view, shaded_normal(corners, weights, {}, {}));
 }
 
 void focus_on_object(View& view, const Scene& scene, const std::string& name) {

@@ -32,6 +32,9 @@ inline constexpr float seam_error_scale = 30;
 /// moves around to where the place can be seen.
 void focus_on_selection(View& view, const Scene& scene, const Selection& selection, bool face_it);
 
+/// Points the 3D camera at where the panes of a comparison differ most, if they do.
+void focus_on_difference(View& view, const Scene& scene);
+
 /// Points the 3D camera at an object or a part.
 void focus_on_object(View& view, const Scene& scene, const std::string& name);
 

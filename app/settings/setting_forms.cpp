@@ -168,7 +168,8 @@ Form<int> integer(int min, int max) {
 }
 
 Form<std::string> image(std::span<const std::string_view> built_in) {
-    Shape shape{Control::image, fmt::format("auto|{}|FILE", fmt::join(built_in, "|")), {"auto"}};
+    Shape shape{
+        Control::image, fmt::format("auto|{}{}FILE", fmt::join(built_in, "|"), built_in.empty() ? "" : "|"), {"auto"}};
     shape.choices.insert(shape.choices.end(), built_in.begin(), built_in.end());
     return {shape, [](std::string_view text) { return std::string(text == "auto" ? "" : text); },
             [](const std::string& value) { return value.empty() ? "auto" : value; }};
@@ -234,6 +235,18 @@ Form<vec2> light() {
         return vec2(n[0], n[1]);
     };
     return {{Control::text, "YAW,PITCH"}, parse, [](const vec2& angles) { return joined({angles.x, angles.y}); }};
+}
+
+Form<SssDepth> sss_depth() {
+    const auto parse = [](std::string_view text) {
+        const SssDepth depth{text == "linear", read_number<float>(text).value_or(0)};
+        if (text != "auto" && !depth.is_linear && depth.depth <= 0)
+            expected("auto, linear or a number above 0");
+        return depth;
+    };
+    return {{Control::text, "auto|linear|NUMBER", {"auto", "linear"}}, parse, [](const SssDepth& it) {
+                return it.is_linear ? "linear" : it.depth > 0 ? fmt::to_string(it.depth) : "auto";
+            }};
 }
 
 Form<std::optional<Sphere>> focus() {

@@ -56,6 +56,7 @@ Form<std::string> encoding();
 Form<vec3> color();
 Form<Camera> camera();
 Form<vec2> light();
+Form<SssDepth> sss_depth();
 Form<std::optional<Sphere>> focus();
 Form<ivec2> size();
 Form<Selection> selection();

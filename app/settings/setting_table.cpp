@@ -153,11 +153,17 @@ void add_view(Rows& rows) {
     using namespace form;
     rows.group = Group::shading;
     rows.add(&View::mode, choice<Mode>(),
-             {"mode", "Mode", "What the surface shows. Vectors are drawn in world space as v/2 + 1/2, with no gamma."});
+             {"mode", "Mode",
+              "What the surface shows. studio draws metal and roughness under an environment, and chrome is a mirror "
+              "that shows every ripple. Vectors are drawn in world space as v/2 + 1/2, with no gamma."});
     rows.add(&Settings::texture, image(built_in_textures),
              {"texture", "Texture",
               "The colour map. auto is the model's own; a file serves all materials. On arrows, T must follow U and B "
               "must follow V."});
+    rows.add(
+        &Settings::environment, image({}),
+        {"environment", "Environment",
+         "What the studio and chrome modes reflect: an equirectangular .hdr or .exr file. It turns with the light."});
     rows.add(&View::space, choice<Space>(), {"space", "Space", "Draws the model, or its UV layout."});
     rows.add(&Settings::uv_pane, toggle(),
              {"uv-pane", "UV pane", "Shows the UV layout over the texture, below the model."});
@@ -255,9 +261,16 @@ std::vector<Setting> make_table() {
     rows.add(&ThicknessOptions::blur, integer(0, 64),
              {"thickness-blur", "Blur passes", "How often the thickness is averaged with its neighbours."});
     rows.add(&View::sss_color, color(),
-             {"sss-color", "SSS colour", "The linear colour of the light that comes through thin parts."});
+             {"sss-color", "Glow colour", "The linear colour of the light that comes through thin parts."});
     rows.add(&View::sss_strength, number(0, 10),
-             {"sss-strength", "SSS strength", "How brightly thin parts glow when lit from behind."});
+             {"sss-strength", "Glow strength", "How brightly thin parts glow when lit from behind."});
+
+    rows.add(&View::sss_depth, sss_depth(),
+             {"sss-depth", "Glow depth",
+              "How far light travels inside, in model units. auto lets only the thin parts glow, and linear is a plain "
+              "ramp from the thinnest place to the thickest."});
+    rows.add(&Settings::thickness_size, integer(16, 8192),
+             {"thickness-size", "Texture size", "The side of the thickness texture, which an export to .png writes."});
 
     rows.group = Group::screenshot;
     rows.add(&Settings::size, size(), {"size", "Size", "The picture's width and height in pixels."});
@@ -372,6 +385,7 @@ void each_image_file(Settings& settings, const std::function<void(std::string& p
     if (settings.b)
         offer(settings.b->normal_map, built_in_normal_maps);
     offer(settings.texture, built_in_textures);
+    offer(settings.environment, {});
     for (auto& [place, file] : settings.bindings)
         offer(file, std::array<std::string_view, 1>{"none"});
 }

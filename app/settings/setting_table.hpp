@@ -2,6 +2,7 @@
 // Each setting is listed once, in setting_table.cpp. Flags, help, widgets, saved views and the manual's page all read
 // that list.
 
+#include "app/settings/labels.hpp"
 #include "app/settings/setting_forms.hpp"
 
 namespace tbn {

@@ -52,7 +52,8 @@ struct Settings {
     std::string textures{}; ///< Once the model is open, its matches are among the `bindings` and this is empty.
 
     View view{};
-    std::string texture{}; ///< As `Pipeline::normal_map`.
+    std::string texture{};     ///< As `Pipeline::normal_map`.
+    std::string environment{}; ///< A panorama's file, or empty for the built-in one.
     Compare compare = Compare::off;
     float wipe = 0.5F;
     bool uv_pane = false;
@@ -65,6 +66,7 @@ struct Settings {
 
     bool thickness = false;
     ThicknessOptions thickness_options{};
+    int thickness_size = 2048;
     bool thickness_colors = false;
     int bones = 4;
 
@@ -87,9 +89,6 @@ Pipeline pipeline_b(const Settings& settings, Preset a_preset);
 
 /// The pipeline with every "auto" and "preset" replaced by what the recipe decided.
 Pipeline in_force(Pipeline pipeline, const Recipe& recipe);
-
-/// One line for people: the preset, and whatever departs from the defaults.
-std::string describe(const Pipeline& pipeline, const Recipe& recipe);
 
 /// `settings` with the camera and the selection of `other`. Those are where the user is, not what they chose.
 Settings seen_as(Settings settings, const Settings& other);

@@ -3,6 +3,7 @@
 #include "app/document/report.hpp"
 #include "app/picture/selection.hpp"
 #include "app/ui/dialogs/dialogs.hpp"
+#include "app/ui/widgets/setting_widgets.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "meshproc/text.hpp"
 
@@ -56,7 +57,7 @@ Action compare_action(std::string_view label, std::string_view key, std::string_
             label,
             key,
             help,
-            [compare](Ui& ui) { ui.viewer.settings.compare = compare; },
+            [compare](Ui& ui) { start_comparison(ui, compare); },
             has_model,
             [compare](const Ui& ui) { return ui.viewer.settings.compare == compare; },
             compare == Compare::side || compare == Compare::grid};
@@ -145,8 +146,8 @@ std::vector<Action> make_actions() {
          [](const Ui& ui) { return ui.viewer.settings.turntable != 0; }},
         overlay_action("Axes", "A", Overlay::axes),
         overlay_action("Seams", "S", Overlay::seams),
-        overlay_action("Charts", "C", Overlay::charts),
-        overlay_action("Wire", "W", Overlay::wire),
+        overlay_action("UV islands", "C", Overlay::charts),
+        overlay_action("Wireframe", "W", Overlay::wire),
         {"View", "UV pane", "U", "Shows the UV layout below the model.",
          [](Ui& ui) { ui.viewer.settings.uv_pane ^= true; }, has_model,
          [](const Ui& ui) { return ui.viewer.settings.uv_pane; }},
@@ -159,9 +160,19 @@ std::vector<Action> make_actions() {
         compare_action("Side by side", "2", "A and B with one camera and light.", Compare::side),
         compare_action("Wipe", "3", "A and B in one picture, with a line to drag.", Compare::wipe),
         compare_action("Heat map", "4", "The angle between A's and B's shaded normals.", Compare::diff),
-        compare_action("Every preset", "5", "A pane for each way of computing tangents.", Compare::grid),
-        compare_action("Each rule flipped", "6", "A pane for each split rule, switched the other way.", Compare::rules),
+        compare_action("Every tangent method", "5", "A pane for each way of computing tangents.", Compare::grid),
+        compare_action("Each split rule switched", "6", "A pane for each split rule, switched the other way.",
+                       Compare::rules),
         compare_action("Each shader fault", "7", "Pick the pane that looks like your engine.", Compare::faults),
+
+        {"Compare",
+         "Fly to the largest difference",
+         "D",
+         "Points all panes at the place where their shading differs most.",
+         fly_to_difference,
+         [](const Ui& ui) { return has_model(ui) && most_different(*ui.viewer.scene()) != nullptr; },
+         {},
+         true},
 
         {"Help", "Keys", "?", "Lists the mouse gestures and the keys.", list_keys, always},
         {"Help", "About", "", "The version and the graphics driver.", show_about, always},
@@ -200,10 +211,15 @@ void draw_items(Ui& ui, std::string_view name) {
         if (&action != actions().data())
             continue;
         menu_of_rows(ui, "Open recent", 340, [&] { recent_rows(ui, 12); });
-        menu_of_rows(ui, "Open sample", 140, [&] {
+        menu_of_rows(ui, "Open sample", 190, [&] {
             for (const Sample& sample : samples())
                 if (row(ui, fmt::format("open-sample={}", sample.title), {sample.title}, sample.shows))
                     ui.viewer.opener.open_sample(sample);
+            ImGui::Separator();
+            for (const SplitRow& split : split_table())
+                if (split.rule && row(ui, fmt::format("open-rule={}", split.name),
+                                      {fmt::format("Splitting at {}", split.label)}, split.rule->help))
+                    show_rule(ui, split);
         });
     }
 }

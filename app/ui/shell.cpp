@@ -72,11 +72,21 @@ void draw_workspace(Ui& ui, vec2 at, vec2 size) {
             draw_materials(ui);
             draw_settings(ui);
         });
-    if (right > 0)
-        region("right", at + vec2(size.x - right, 0), {right, size.y}, scrolling, colors::panel, [&] {
-            draw_findings(ui);
-            draw_inspector(ui);
-        });
+    // The inspector has a region of its own, so that no number of findings pushes it out of sight.
+    const float lower =
+        std::floor(ui.viewer.settings.selection.is_element()
+                       ? 0.45F * size.y
+                       : std::min(0.4F * size.y, std::max(104 * ui.scale(), size.y - 640 * ui.scale())));
+    if (right > 0) {
+        region("right", at + vec2(size.x - right, 0), {right, size.y - lower},
+               scrolling | ImGuiWindowFlags_AlwaysVerticalScrollbar, colors::panel, [&] {
+                   draw_verdict(ui);
+                   draw_findings(ui);
+                   draw_ledger(ui);
+               });
+        region("inspector", at + size - vec2(right, lower), {right, lower}, scrolling, colors::panel,
+               [&] { draw_inspector(ui); });
+    }
     splitter(ui, "left-splitter", at + vec2(left, 0), {grip, size.y}, 1, preferences.left_width,
              preferences.left_shown);
     splitter(ui, "right-splitter", at + vec2(size.x - right - grip, 0), {grip, size.y}, -1, preferences.right_width,
@@ -140,9 +150,7 @@ void draw_notice(Ui& ui, vec2 bottom_middle) {
     ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(rgb(0x27466B)));
     ImGui::Begin("notice", nullptr, fixed | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleColor();
-    ImGui::PushTextWrapPos(440 * ui.scale());
-    text(ui, ui.notice);
-    ImGui::PopTextWrapPos();
+    paragraph(ui, ui.notice, colors::text, 440 * ui.scale());
     annotate(ui, "notice", {});
     if (ImGui::IsWindowHovered())
         ui.notice_end = ImGui::IsAnyMouseDown() ? 0 : std::max(ui.notice_end, ImGui::GetTime() + 1);

@@ -47,7 +47,7 @@ struct Ui {
 
     // Shared with whoever hosts the interface.
     float display_scale = 1;
-    ImTextureID picture{};
+
     /// The texture lasts as long as the image.
     std::function<ImTextureID(const Shared<Image>&)> texture_of = [](const Shared<Image>&) { return ImTextureID{}; };
     Typefaces type{viewer.inbox};
@@ -78,8 +78,11 @@ struct Ui {
     Rect viewport;
     Gesture gesture;
     std::optional<Flight> flight;
+    std::weak_ptr<const Model> flies_after; ///< Once another model than this is open, go to its largest difference.
+    bool awaits_difference = false;
     Selection hover;
     Worker hover_worker{viewer.inbox}; ///< Picking in the UV layout looks at every face.
+    std::map<std::string_view, Shared<Image>> sample_pictures;
     std::filesystem::path model_path;
     std::vector<std::pair<Rect, Bindings::key_type>> slots; ///< Where an image can be dropped.
     std::string object_filter, current_object;
@@ -102,12 +105,17 @@ void draw_toolbar(Ui& ui);
 void draw_viewport(Ui& ui);
 void draw_objects(Ui& ui);
 void draw_settings(Ui& ui);
+void draw_verdict(Ui& ui);
 void draw_findings(Ui& ui);
+void draw_ledger(Ui& ui);
 void draw_inspector(Ui& ui);
 
 /// Whether the camera or the light is on the move.
 bool is_moving(const Ui& ui);
 /// Moves the camera there smoothly.
 void fly_to(Ui& ui, const View& view);
+void fly_to_difference(Ui& ui);
+/// Opens a sample beside itself with a split rule switched, and flies to where that shows.
+void show_rule(Ui& ui, const SplitRow& rule);
 
 } // namespace tbn::ui

@@ -30,7 +30,7 @@ std::string glfw_problem() {
     return description != nullptr ? description : "no reason given";
 }
 
-Window make_window(ivec2 size, const char* name) {
+Window make_window(ivec2 size, const char* name, GLFWwindow* shares_with = nullptr) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -39,7 +39,7 @@ Window make_window(ivec2 size, const char* name) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, name);
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, name);
-    Window window(glfwCreateWindow(size.x, size.y, name, nullptr, nullptr), glfwDestroyWindow);
+    Window window(glfwCreateWindow(size.x, size.y, name, nullptr, shares_with), glfwDestroyWindow);
     if (!window)
         throw Error("", fmt::format("No OpenGL 3.3 window could be opened ({})", glfw_problem()), install_gl);
     return window;
@@ -103,7 +103,7 @@ Image read_window(ivec2 size) {
 class Presenter {
 public:
     Presenter(GLFWwindow* window, ui::Ui& ui) : window_(window), ui_(ui) {
-        ui.picture = compat::texture_id(texture_);
+
         ui.texture_of = [this](const Shared<Image>& image) {
             const auto [entry, is_new] = small_textures_.try_emplace(image);
             if (is_new)
@@ -139,9 +139,8 @@ public:
             return true;
 
         Viewer& viewer = ui_.viewer;
-        if (viewer.painter.picture() != uploaded_) {
-            uploaded_ = viewer.painter.picture();
-            upload(texture_, *uploaded_);
+        if (viewer.painter.picture() != shown_[0]) {
+            shown_ = {viewer.painter.picture(), shown_[0]};
             ui_.needs_redraw = true;
         }
         const std::string title =
@@ -154,6 +153,11 @@ public:
                             !viewer.is_updating();
         if (!std::exchange(ui_.needs_redraw, false) && !has_changed && !shoots)
             return false;
+        if (shown_[0]) { // A draft is stretched.
+            glBindTexture(GL_TEXTURE_2D, shown_[0]->texture);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                            shown_[0]->size == ui_.viewport.size ? GL_NEAREST : GL_LINEAR);
+        }
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         if (shoots) {
             ScreenshotOrder order = *std::exchange(ui_.window_screenshot, {});
@@ -178,9 +182,9 @@ private:
 
     GLFWwindow* window_;
     ui::Ui& ui_;
-    gl::Texture texture_;
+
     std::map<std::weak_ptr<const Image>, gl::Texture, std::owner_less<>> small_textures_;
-    Shared<Image> uploaded_;
+    std::array<Shared<Picture>, 2> shown_; ///< The GPU may still be reading the one before the latest.
     std::string title_;
     std::size_t look_ = 0;
 };
@@ -215,7 +219,7 @@ int run_window(const Request& request, const Console& console) {
                     "With no display, use the shot command");
     const std::shared_ptr<void> glfw = at_end(glfwTerminate);
     const Window window = make_window({640, 400}, "tbnscope");
-    const Window hidden = make_window({16, 16}, "painter"); // Only its context is used, by the painter.
+    const Window hidden = make_window({16, 16}, "painter", window.get()); // Only its context is used, by the painter.
     glfwMakeContextCurrent(window.get());
     gladLoadGL(glfwGetProcAddress);
     glfwSwapInterval(1);

@@ -44,6 +44,12 @@ Dropped sort_out(const std::vector<fs::path>& files) {
     return out;
 }
 
+bool suits_studio(const Material& material) {
+    return material.transmission > 0 ||
+           std::ranges::any_of(std::array{Slot::roughness, Slot::metal, Slot::occlusion, Slot::emission},
+                               [&](Slot slot) { return material.map(slot) != nullptr; });
+}
+
 bool uses(const Model& model, const fs::path& file) {
     return std::ranges::any_of(input_files(model), [&](const fs::path& input) {
         std::error_code unreadable;
@@ -62,14 +68,20 @@ Settings carried_over(const Settings& old) {
 
 } // namespace
 
-void Opener::open_model(const Start& start, bool usual_overlays) {
-    const auto job = [this, start, usual_overlays](const Task& task) {
+void Opener::open_model(const Start& start, const Assignments& given) {
+    const auto job = [this, start, given](const Task& task) {
         const Loaded loaded(start, task, [&](Settings& chosen, const Model& model) {
             if (!start.reopened)
                 check_names(chosen, model);
             if (model.is_stand_in && chosen.view.camera == Camera{})
                 chosen.view.camera = {0, 0};
-            if (usual_overlays && !model.is_stand_in) {
+            if (start.reopened || model.is_stand_in)
+                return;
+            if (!given.contains("mode") && chosen.view.mode == Mode::lit &&
+                std::ranges::any_of(model.materials, suits_studio))
+                chosen.view.mode = Mode::studio;
+            // Lines would spoil a finished surface, and hide what a comparison is about.
+            if (!given.contains("overlay") && chosen.view.mode != Mode::studio && chosen.compare == Compare::off) {
                 chosen.view.overlays.set(Overlay::seams);
                 chosen.view.overlays.set(Overlay::axes, model.mesh.face_count() <= most_faces_for_axes);
             }
@@ -92,10 +104,11 @@ void Opener::open_model(const Start& start, bool usual_overlays) {
 
 void Opener::open_sample(const Sample& sample) {
     const auto job = [this, &sample, plain = carried_over(viewer_.settings)](const Task& task) {
-        Start start{unpack_sample(sample), plain, {}};
-        if (!sample.setting[0].empty())
-            find_setting(sample.setting[0]).set(start.settings, {std::string(sample.setting[1])});
-        viewer_.inbox.send([this, start] { open_model(start, true); }, task.stop);
+        Assignments assignments;
+        for (const auto& [name, value] : sample.settings)
+            assignments[std::string(name)] = {std::string(value)};
+        const Start start{unpack_sample(sample), with_assignments(plain, assignments), {}};
+        viewer_.inbox.send([this, start] { open_model(start); }, task.stop);
     };
     loader_.replace(job, viewer_.show_problem());
 }
@@ -111,11 +124,7 @@ void Opener::open_request(const Request& request) {
         const std::optional<SavedView> view =
             request.from.empty() ? read_saved_view(view_file) : require_saved_view(view_file);
         if (!view)
-            return viewer_.inbox.send(
-                [=, this] {
-                    open_model({model, plain, {}}, !request.assignments.contains("overlay"));
-                },
-                task.stop);
+            return viewer_.inbox.send([=, this] { open_model({model, plain, {}}, request.assignments); }, task.stop);
         const Reopening reopening{reopen(*view, view_file, request.from.empty() ? "" : model, known), view_file,
                                   request.assignments};
         viewer_.inbox.send([this, reopening] { continue_reopening(reopening); }, task.stop);
@@ -126,6 +135,11 @@ void Opener::open_request(const Request& request) {
 void Opener::open_all(const std::vector<fs::path>& files) {
     if (files.empty() || supplies_missing_input(files))
         return;
+    if (files.size() == 1 && extension_of(files[0]) == ".hdr" && builder_.scene()) {
+        viewer_.settings.environment = utf8(fs::absolute(files[0]));
+        viewer_.settings.view.mode = viewer_.settings.view.mode == Mode::chrome ? Mode::chrome : Mode::studio;
+        return;
+    }
     const auto job = [this, files, known = viewer_.preferences.recent](const Task& task) {
         task.begin("Opening");
         const Dropped dropped = sort_out(files);
@@ -137,7 +151,7 @@ void Opener::open_all(const std::vector<fs::path>& files) {
         }
         const auto open_each = [this, dropped] {
             if (!dropped.model.empty())
-                open_model({dropped.model, carried_over(viewer_.settings), {}}, true);
+                open_model({dropped.model, carried_over(viewer_.settings), {}});
             if (!dropped.images.empty() || !dropped.folders.empty())
                 bind_images(dropped.images, dropped.folders, dropped.model);
         };
@@ -158,6 +172,8 @@ void Opener::bind(const Bindings& bindings) {
         // A map for all materials would hide the new one.
         if (place.second == BindSlot::color || place.second == BindSlot::normal)
             find_setting(place.second == BindSlot::color ? "texture" : "normal-map").set(settings, {"auto"});
+        else if (place.second != BindSlot::opacity && file != "none" && settings.view.mode == Mode::lit)
+            settings.view.mode = Mode::studio;
         if (file != "none" && bindings.size() <= most_listed)
             viewer_.notices.push_back(describe_binding(place, file));
     }
@@ -220,11 +236,12 @@ void Opener::bind_image(const fs::path& file) {
             const Shared<Scene>& scene = builder_.scene();
 
             if (is_normal_map && (!scene || scene->model->is_stand_in))
-                return open_model({file, carried_over(viewer_.settings), {}}, false);
+                return open_model({file, carried_over(viewer_.settings), {}});
             if (!scene)
-                return viewer_.show_problem()(
-                    Error(utf8(file), "this is no normal map, and there is no model to put it on", "Open a model first")
-                        .what());
+                return viewer_.show_problem()(Error(utf8(file),
+                                                    "this is not a normal map, and there is no model to put it on",
+                                                    "Open a model first")
+                                                  .what());
             find_setting(is_normal_map ? "normal-map" : "texture").set(viewer_.settings, {utf8(fs::absolute(file))});
             viewer_.notices.push_back(
                 fmt::format("{} is now the {} map{}", utf8(file.filename()), is_normal_map ? "normal" : "colour",
@@ -242,7 +259,9 @@ bool Opener::supplies_missing_input(const std::vector<fs::path>& files) {
         return false;
     auto found = std::ranges::find(files, fs::path(missing_input()), &fs::path::filename);
     if (found == files.end())
-        found = std::ranges::find_if(files, state() == State::needs_model ? has_model_extension : has_image_extension);
+        found = std::ranges::find_if(files, state() == State::needs_model             ? has_model_extension
+                                            : has_panorama_extension(missing_input()) ? has_panorama_extension
+                                                                                      : has_image_extension);
     if (found != files.end())
         supply_missing_input(*found);
     else
@@ -258,7 +277,7 @@ void Opener::continue_reopening(Reopening reopening) {
     if (reopened.model.empty() || !reopened.missing_images.empty())
         reopening_ = std::move(reopening);
     else
-        open_model({reopened.model, with_assignments(reopened.settings, reopening.overrides), reopened}, false);
+        open_model({reopened.model, with_assignments(reopened.settings, reopening.overrides), reopened});
 }
 
 Opener::State Opener::state() const {

@@ -35,8 +35,8 @@ private:
         Assignments overrides;
     };
 
-    /// With `usual_overlays`, the window's own choice of them replaces that of the settings.
-    void open_model(const Start& start, bool usual_overlays);
+    /// The window chooses a mode and overlays that suit the model, unless a view or the `given` flags do.
+    void open_model(const Start& start, const Assignments& given = {});
     /// By their names. One that names no material serves them all, unless it came in a folder.
     void bind_images(const std::vector<std::filesystem::path>& files, const std::vector<std::filesystem::path>& folders,
                      const std::filesystem::path& with_model);

@@ -41,10 +41,10 @@ void Painter::show(const Shared<Scene>& scene, const Settings& settings, Sheet s
     ordered_ = {scene, settings, sheet};
     enqueue([this, order = *ordered_](Renderer& renderer, const Task&) {
         Timings timings;
-        Shared<Image> picture;
+        Shared<Picture> picture;
         {
             const StageTimer timer(timings, "draw");
-            picture = std::make_shared<const Image>(paint(renderer, *order.scene, order.settings, order.sheet));
+            picture = paint(renderer, *order.scene, order.settings, order.sheet);
         }
         inbox_.send([this, picture, draft = order.sheet.draft, milliseconds = timings["draw"]] {
             picture_ = picture;

@@ -20,8 +20,8 @@ public:
     /// Runs `job` on the painter's thread.
     void enqueue(std::function<void(Renderer&, const Task&)> job);
 
-    /// The latest. It may be smaller than was asked for.
-    const Shared<Image>& picture() const { return picture_; }
+    /// The latest. It may be smaller than was asked for. A context that shares with the painter's can show it.
+    const Shared<Picture>& picture() const { return picture_; }
     /// The GL driver's, once it has started.
     const std::string& renderer_name() const { return renderer_name_; }
     bool busy() const { return worker_.busy(); }
@@ -36,7 +36,7 @@ private:
     Inbox& inbox_;
     Worker::OnError on_error_;
     std::optional<Order> ordered_;
-    Shared<Image> picture_;
+    Shared<Picture> picture_;
     std::string renderer_name_;
     std::array<double, 2> full_milliseconds_{}; ///< Of the last two pictures that were no drafts.
 

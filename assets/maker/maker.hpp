@@ -6,9 +6,13 @@
 namespace tbn::maker {
 
 std::string teapot_ase();
-std::string mirrored_patch_obj();
+/// With `is_quartered` it is mirrored in V too, so that two fans of one handedness meet at its middle.
+std::string mirrored_patch_obj(bool is_quartered);
 std::string tentacle_json();
-std::string crate_obj();
+/// `material` names both its material and the library.
+std::string crate_obj(const std::string& material);
+/// Planks in a painted steel frame, for the crate's UVs: its colour, roughness and metal.
+std::array<Image, 3> supply_crate_maps();
 /// The normals of a bevelled, planked box, for the crate's UVs.
 Image crate_object_space_map();
 

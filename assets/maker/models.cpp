@@ -74,12 +74,10 @@ Shape teapot_lid() {
     return lid;
 }
 
-Shape teapot_tube(const std::string& name, const Curve& path, const std::function<float(float)>& radius_at, vec2 low,
-                  vec2 high) {
+Shape teapot_tube(const std::string& name, const Curve& path, const std::function<float(float)>& radius_at,
+                  const std::function<vec2(vec2)>& uv_at) {
     Shape shape{name, 1};
-    // Turned a quarter, so that the strip lies along the layout.
-    add_patch(shape, {10, 14}, 1, tube(path, radius_at),
-              [=](vec2 at) { return glm::mix(low, high, vec2(at.y, 1 - at.x)); });
+    add_patch(shape, {10, 14}, 1, tube(path, radius_at), uv_at);
     return shape;
 }
 
@@ -110,26 +108,74 @@ float crate_height(vec2 at) {
     return 0.04F * stud - inside * (0.05F + 0.018F * groove);
 }
 
+/// Smooth, from 0 to 1, with features about one unit wide.
+float noise(vec2 at) {
+    const auto random = [](vec2 cell) {
+        return glm::fract(float(std::sin(dot(dvec2(cell), dvec2(41.7, 289.3))) * 9371.31));
+    };
+    const vec2 cell = glm::floor(at), t = glm::smoothstep(0.0F, 1.0F, at - cell);
+    return glm::mix(glm::mix(random(cell), random(cell + vec2(1, 0)), t.x),
+                    glm::mix(random(cell + vec2(0, 1)), random(cell + 1.0F), t.x), t.y);
+}
+
+/// Colour in sRGB, then roughness, then metal.
+std::array<vec3, 3> supply_crate_surface(vec2 uv) {
+    const std::size_t face = static_cast<std::size_t>(uv.x * 3) + 3 * static_cast<std::size_t>(uv.y * 2);
+    const vec2 at = glm::clamp((uv - crate_chart_center(face)) / crate_half_chart, -1.0F, 1.0F), out = glm::abs(at);
+    const vec2 seed = at + 7.0F * static_cast<float>(face);
+    const float edge = std::max(out.x, out.y), plank = std::round(at.y / 0.32F + 0.5F);
+    const float grain =
+        0.6F * noise({1.5F * seed.x + 13 * plank, 38 * seed.y}) + 0.4F * noise({5 * seed.x, 90 * seed.y});
+    const float shade = glm::smoothstep(0.0F, 0.07F, std::abs(glm::fract(at.y / 0.32F + 0.5F) - 0.5F)) *
+                        (1 - 0.6F * glm::smoothstep(0.5F, 0.63F, edge));
+    const vec3 wood = glm::mix(vec3(0.45F, 0.29F, 0.16F), vec3(0.8F, 0.6F, 0.38F),
+                               0.7F * grain + 0.3F * noise({plank, seed.y - at.y})) *
+                      (0.4F + 0.6F * shade);
+    const float chips = 0.6F * noise(9.0F * seed) + 0.4F * noise(31.0F * seed);
+    const float worn = std::max({glm::smoothstep(0.88F, 1.0F, edge), 1 - glm::smoothstep(0.64F, 0.71F, edge),
+                                 2 - glm::smoothstep(0.04F, 0.1F, glm::distance(out, vec2(0.77F))) * 2});
+    const float bare = glm::smoothstep(0.8F, 0.85F, chips + 0.38F * worn), steel = glm::smoothstep(0.615F, 0.63F, edge);
+    const vec3 frame =
+        glm::mix(vec3(0.22F, 0.36F, 0.4F) * (0.9F + 0.2F * noise(3.0F * seed)), vec3(0.74F, 0.74F, 0.76F), bare);
+    return {glm::mix(wood, frame, steel), vec3(glm::mix(0.5F, 0.3F, steel)), vec3(bare * steel)};
+}
+
 } // namespace
 
+std::array<Image, 3> supply_crate_maps() {
+    const auto map = [](std::size_t which, int side) {
+        return paint_texels(side, [&](vec2 uv) { return supply_crate_surface(uv)[which]; });
+    };
+    return {map(0, 768), map(1, 256), map(2, 768)};
+}
+
 std::string teapot_ase() {
-    const Shape handle = teapot_tube("Handle", bezier({-0.8F, 1.32F}, {-2.1F, 1.75F}, {-2.0F, 0.5F}, {-0.82F, 0.4F}),
-                                     [](float) { return 0.085F; }, {0.02F, 0.37F}, {0.42F, 0.445F});
-    const Shape spout =
-        teapot_tube("Spout", bezier({0.8F, 0.55F}, {1.75F, 0.6F}, {1.3F, 1.4F}, {1.85F, 1.66F}),
-                    [](float t) { return 0.075F + 0.16F * (1 - t) * (1 - t); }, {0.5F, 0.37F}, {0.78F, 0.48F});
+    const Shape handle = teapot_tube(
+        "Handle", bezier({-0.8F, 1.32F}, {-2.1F, 1.75F}, {-2.0F, 0.5F}, {-0.82F, 0.4F}), [](float) { return 0.085F; },
+        [](vec2 at) {
+            // Its two sides are mirrored along a slanted line, across which T and B turn too little for the rotation
+            // rule.
+            const float across = std::abs(2 * glm::fract(at.x + 0.2F) - 1);
+            return vec2(0.05F, 0.405F) + 0.11F * at.y * vec2(1, 1) + 0.036F * across * vec2(1, -1);
+        });
+    const Shape spout = teapot_tube(
+        "Spout", bezier({0.8F, 0.55F}, {1.75F, 0.6F}, {1.3F, 1.4F}, {1.85F, 1.66F}),
+        [](float t) { return 0.075F + 0.16F * (1 - t) * (1 - t); },
+        [](vec2 at) { return glm::mix(vec2(0.5F, 0.37F), vec2(0.78F, 0.48F), vec2(at.y, 1 - at.x)); });
     return as_ase({teapot_body(), teapot_lid(), handle, spout},
                   {{"Glaze", {0.85F, 0.83F, 0.8F}}, {"Trim", {0.78F, 0.76F, 0.74F}}});
 }
 
-std::string mirrored_patch_obj() {
+std::string mirrored_patch_obj(bool is_quartered) {
     Shape patch{"Patch"};
     const auto position_at = [](vec2 at) {
         const vec2 flat = (2.0F * at - 1.0F) * vec2(1.4F, 1);
         return vec3(flat, -0.22F * flat.x * flat.x - 0.14F * flat.y * flat.y);
     };
-    add_patch(patch, {6, 4}, 1, position_at,
-              [](vec2 at) { return vec2(0.28125F + 0.35F * std::abs(2 * at.x - 1), 0.25F + 0.5F * at.y); });
+    add_patch(patch, {6, 4}, 1, position_at, [=](vec2 at) {
+        return vec2(0.28125F + 0.35F * std::abs(2 * at.x - 1),
+                    0.25F + (is_quartered ? std::abs(0.5F * at.y - 0.25F) : 0.5F * at.y));
+    });
     return as_obj(patch, "");
 }
 
@@ -154,7 +200,7 @@ std::string tentacle_json() {
     });
 }
 
-std::string crate_obj() {
+std::string crate_obj(const std::string& material) {
     Shape crate{"Crate"};
     for (std::size_t face = 0; face < crate_faces.size(); ++face)
         add_patch(
@@ -163,7 +209,7 @@ std::string crate_obj() {
                 return on_crate(face, {2.0F * at - 1.0F, 1});
             },
             in_box(crate_chart_center(face) - crate_half_chart, crate_chart_center(face) + crate_half_chart));
-    return as_obj(crate, "crate");
+    return as_obj(crate, material);
 }
 
 Image crate_object_space_map() {

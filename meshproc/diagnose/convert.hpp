@@ -28,6 +28,11 @@ struct ObjectAxes {
 /// of axes that fits, which is the `expected` one unless another is clearly better.
 ObjectAxes fit_object_axes(const Image& source, const ShadedMesh& mesh, const mat3& expected);
 
+/// A grey 16-bit image of a number from 0 to 1 that each corner has, on the faces given, with padding around the
+/// charts.
+Conversion bake_to_texture(const Mesh& mesh, std::span<const Index> faces,
+                           const std::function<float(Index corner)>& value_at, int side, const Task& task = {});
+
 /// Re-encodes `source` so that `to` shades as `from` did, on the faces whose material in `from.normal_maps` uses that
 /// image. The result has the source's size. Where the two have one basis, no texel depends on a face and none is padded
 /// over.

@@ -29,6 +29,11 @@ LoadedTextures load_normal_maps(const Model& model, const Task& task = {}, const
                                 Packing packing = Packing::automatic);
 LoadedTextures load_color_maps(const Model& model, const Task& task = {}, const ImageBudget& budget = {});
 
+/// The maps of any other slots, for those that some material fills. An opacity that lies in a material's colour map is
+/// only named, since that is decoded with the colours.
+std::map<Slot, Textures> load_other_maps(const Model& model, std::span<const Slot> slots, const Task& task = {},
+                                         const ImageBudget& budget = {});
+
 /// The files that a picture of the model is made from: itself, its side files, and its materials' maps.
 std::vector<std::filesystem::path> input_files(const Model& model);
 

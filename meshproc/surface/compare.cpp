@@ -61,10 +61,23 @@ Difference measure_difference(const ShadedMesh& a, const ShadedMesh& b, std::spa
             });
         }
     }
+    SurfacePoint worst{};
+    double worst_score = -1;
+    for (Index first = 0, end = 0; first < sample_count; first = end) {
+        constexpr double doubt = 8; // Samples of no difference added to each face, so that a speck does not win.
+        while (end < sample_count && faces[end] == faces[first])
+            ++end;
+        const std::span own = std::span(angles).subspan(first, end - first);
+        if (const double score = std::accumulate(own.begin(), own.end(), 0.0) / (double(own.size()) + doubt);
+            score > worst_score) {
+            worst_score = score;
+            worst = {faces[first], spread_weights(first + Index(std::ranges::max_element(own) - own.begin()))};
+        }
+    }
     const double mean = std::accumulate(angles.begin(), angles.end(), 0.0) / sample_count;
     const auto p99 = angles.begin() + sample_count / 100 * 99;
     std::nth_element(angles.begin(), p99, angles.end());
-    return {static_cast<float>(mean), *p99, *std::max_element(p99, angles.end())};
+    return {static_cast<float>(mean), *p99, *std::max_element(p99, angles.end()), worst};
 }
 
 } // namespace tbn

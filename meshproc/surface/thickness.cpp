@@ -104,6 +104,29 @@ void fill_misses(const Mesh& mesh, const Topology& topology, Array<float>& value
     }
 }
 
+/// At most a seventh of the surface gets half of the full glow, and nothing does that is thick for the model's size.
+float choose_glow_depth(const Mesh& mesh, const Topology& topology, std::span<const Placement> placements,
+                        std::span<const float> values) {
+    constexpr double thin_share = 0.15;
+    constexpr Index most_samples = 20'000;
+    std::vector<std::pair<float, double>> areas; // By thickness.
+    Box<double> bounds;
+    double total = 0;
+    for (Index face = 0; face < mesh.face_count(); face += mesh.face_count() / most_samples + 1) {
+        const Extent extent = measure_faces(mesh, face, 1, placements[object_of_face(mesh, face)]);
+        bounds.add(extent.bounds);
+        for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
+            if (const float value = values[topology.point_of(mesh, corner)]; value > 0)
+                total += areas.emplace_back(value, extent.area).second;
+    }
+    std::ranges::sort(areas);
+    double so_far = 0;
+    for (const auto& [value, area] : areas)
+        if ((so_far += area) >= thin_share * total)
+            return std::min(0.8F * value, static_cast<float>(bounds.radius()) / 12);
+    return 1;
+}
+
 } // namespace
 
 float Thickness::thinness(Index point) const {
@@ -134,6 +157,7 @@ Thickness bake_thickness(const Mesh& mesh, const Topology& topology, const RayCa
         thickness.thickest = std::max(thickness.thickest, value);
     }
     thickness.thinnest = std::min(thinnest, thickness.thickest);
+    thickness.glow_depth = choose_glow_depth(mesh, topology, placements, values);
     return thickness;
 }
 

@@ -177,7 +177,7 @@ TEST_F(Commands, CheckFailsAsItIsTold) {
     EXPECT_EQ(ignored.status, 0);
     EXPECT_THAT(ignored.out, testing::AllOf(HasSubstr("1 finding ignored"), Not(HasSubstr("Nothing is wrong"))));
     EXPECT_THAT(run({"check", "crate.obj", "--green", "down"}).out,
-                HasSubstr("The green direction of \"crate_normal.png\" is the one in force."));
+                HasSubstr("of \"crate_normal.png\" matches the current settings."));
     EXPECT_THAT(run({"check", "crate.obj", "--normal-map", "lines"}).out, HasSubstr("No normal map was tested"));
 }
 
@@ -314,7 +314,8 @@ TEST_F(Commands, ConvertRecognisesAnObjectSpaceMap) {
     ASSERT_RUNS("shot", "crate.obj", "--green", "down", "--up", "z", "--space", "uv", "--mode", "shading-normal",
                 "--bare", "--size", "512x512", "-o", "object.png");
     const Outcome converted = run({"convert", "crate.obj", "--normal-map", "object.png", "-o", "tangent.png"});
-    EXPECT_THAT(converted.err, testing::AllOf(HasSubstr("from object space"), HasSubstr("a quarter turn about X")));
+    EXPECT_THAT(converted.err,
+                testing::AllOf(HasSubstr("made for: Object space"), HasSubstr("a quarter turn about X")));
     const Outcome compared =
         run({"check", "crate.obj", "--json", "--green", "down", "--b-green", "up", "--b-normal-map", "tangent.png"});
     EXPECT_LT(nlohmann::json::parse(compared.out)["difference"]["mean"].get<float>(), 2);
@@ -322,7 +323,7 @@ TEST_F(Commands, ConvertRecognisesAnObjectSpaceMap) {
 
 TEST_F(Commands, ATangentSpaceMapIsRefusedAsObjectSpace) {
     EXPECT_THAT(run({"convert", "crate.obj", "--object-space", "on", "-o", "out.png"}).err,
-                HasSubstr("no object-space map"));
+                HasSubstr("not an object-space map"));
 }
 
 TEST_F(Commands, HostileNamesStayTextInReports) {

@@ -7,7 +7,6 @@
 #include "app/settings/setting_table.hpp"
 #include "meshproc/io/formats.hpp"
 #include "meshproc/io/image_file.hpp"
-#include "renderer/smoothing.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/shapes.hpp"
 
@@ -199,21 +198,21 @@ TEST_F(Render, APipelineDiffersFromItselfByNothing) {
     EXPECT_EQ(shoot(crate, "compare wipe b-green up").image, shoot(crate, "").image);
 
     const Shot same = shoot(crate, "compare diff b-green up space uv diff-scale 0.1");
-    EXPECT_EQ(same.scene.difference.value().max, 0);
+    EXPECT_EQ(same.scene.b->difference.value().max, 0);
     EXPECT_EQ(count_near(same.image, palette::ramp(0), 0.01F),
               count_pixels(same.image, [](vec4 pixel) { return pixel.a > 0; }));
     const Shot other = shoot(crate, "compare diff b-green down space uv");
-    EXPECT_GT(other.scene.difference.value().mean, 20);
+    EXPECT_GT(other.scene.b->difference.value().mean, 20);
     EXPECT_GT(count_near(other.image, palette::ramp(1), 0.01F), 5000);
 }
 
 TEST_F(Render, GridsHaveAPaneForEachPresetRuleAndFault) {
     const Shot grid = shoot(strip_, "compare grid camera front mode tangent size 400x400");
     ASSERT_EQ(grid.scene.tiles.size(), 4U);
-    EXPECT_EQ(grid.scene.tiles[3].label, "lengyel");
+    EXPECT_EQ(grid.scene.tiles[3].label, "Lengyel");
     EXPECT_EQ(grid.scene.tiles[3].pane.vertices->values.size(), 6U);
     EXPECT_COLOR(grid.at(right_, 1), 0, 0.5, 0.5);
-    EXPECT_EQ(shoot(strip_, "compare rules").scene.tiles.at(3).label, "crytek, mirror off");
+    EXPECT_EQ(shoot(strip_, "compare rules").scene.tiles.at(3).label, "Not split at mirrors");
     const Shot faults = shoot(strip_, "compare faults camera front mode bitangent size 600x400");
     EXPECT_COLOR(faults.at(right_, 0), 0.5, 1, 0.5);
     EXPECT_COLOR(faults.at(right_, 1), 0.5, 0, 0.5);
@@ -241,10 +240,14 @@ TEST_F(Render, NoBackFaceShowsAlongASilhouette) {
 TEST_F(Render, ThinPartsGlowOnlyFromBehind) {
     const Shared<Model> teapot = sample("teapot.ase");
     EXPECT_EQ(shoot(teapot, "mode sss light 0,0").image, shoot(teapot, "mode lit light 0,0").image);
-    const Shot glowing = shoot(teapot, "mode sss light 180,0 camera front size 500x500");
-    EXPECT_GT(glowing.at({-1.74F, 1.06F, 0}).r, 0.9F); // The handle.
-    EXPECT_GT(glowing.at({1.47F, 1.03F, 0}).r, 0.9F);  // The spout.
-    EXPECT_LT(glowing.at({0, 0.8F, 0}).r, 0.45F);
+    for (const std::string depth : {"auto", "linear"}) {
+        const Shot glowing = shoot(teapot, "mode sss light 180,0 camera front size 500x500 sss-depth " + depth);
+        EXPECT_GT(glowing.at({-1.74F, 1.06F, 0}).r, 0.85F); // The handle.
+        EXPECT_GT(glowing.at({1.47F, 1.03F, 0}).r, 0.7F);   // The spout.
+        EXPECT_LT(glowing.at({0, 0.8F, 0}).r, 0.45F);
+    }
+    EXPECT_LT(shoot(teapot, "mode sss light 180,0 camera front size 500x500 sss-depth 0.01").at({-1.74F, 1.06F, 0}).r,
+              0.45F);
 }
 
 TEST_F(Render, AnOpenSheetIsAllMisses) {
@@ -260,7 +263,9 @@ TEST_F(Render, EveryModeDrawsSomethingElseAndHasALegend) {
     for (const std::string_view mode : names_of(Mode{})) {
         const Shot shot = shoot(model, mirrored + " normal-map lines light 150,0 mode " + std::string(mode));
         EXPECT_TRUE(pictures.insert(shot.image.bytes).second) << mode;
-        EXPECT_EQ(legends_of(shot.scene, shot.settings).size(), mode == "lit" ? 0U : 1U) << mode;
+        EXPECT_EQ(legends_of(shot.scene, shot.settings).size(),
+                  mode == "lit" || mode == "studio" || mode == "chrome" ? 0U : 1U)
+            << mode;
     }
 }
 
@@ -320,7 +325,8 @@ TEST_F(Render, LargeMeshesKeepTheirFaceColoursAndHaveADraft) {
         as_model(make_surface(400, 200, [](float u, float v) { return vec3(u, v < 0.5F ? v : 4 * v - 1.5F, 0); }));
     Shot shot = shoot(model, "mode stretch camera front");
     const Image full = shot.image;
-    for (const Image& image : {full, paint(renderer_, shot.scene, shot.settings, {shot.settings.size, 1, true})}) {
+    for (const Image& image :
+         {full, renderer_.read(*paint(renderer_, shot.scene, shot.settings, {shot.settings.size, 1, true}))}) {
         shot.image = image;
         EXPECT_COLOR(shot.at({0.5F, 0.3F, 0}), as_floats(palette::ramp(0)));
         EXPECT_COLOR(shot.at({0.5F, 1.5F, 0}), as_floats(palette::ramp(1)));
@@ -354,20 +360,81 @@ TEST_F(Render, BakesDecodeToTheirObjectSpaceNormals) {
     }
 }
 
-TEST(Smoothing, TurnsStairsIntoCoverageAndLeavesStraightEdgesAlone) {
-    Image image = make_image(64, 32);
-    const auto boundary = [](int x) { return 8 + (static_cast<float>(x) + 0.5F) / 8; };
-    for (int y = 0; y < 28; ++y)
-        for (int x = 0; x < 64; ++x)
-            image.set_texel(x, y, vec4(static_cast<float>(y) + 0.5F > boundary(x) ? 1 : 0));
-    smooth_edges(image);
-    for (int x = 8; x < 56; ++x) {
+TEST_F(Render, SlantedEdgesAreSmoothedToTheirCoverage) {
+    const Shared<Model> slab =
+        as_model(make_surface(1, 1, [](float u, float v) { return vec3(u, v * (0.5F + u / 8), 0); }));
+    const Image image = shoot(slab, "camera front mode normal size 256x256").image;
+    const auto height_at = [&](int x) {
         float covered = 0;
-        for (int y = 0; y < 28; ++y)
+        for (int y = 0; y < image.height; ++y)
             covered += image.texel(x, y).a;
-        EXPECT_NEAR(covered, 28 - boundary(x), 0.13F) << x;
-        EXPECT_EQ(image.texel(x, 27).a, 1);
-        EXPECT_EQ(image.texel(x, 28).a, 0);
+        return covered;
+    };
+    for (int x = 80; x < 170; ++x) // With no smoothing, the steps would be 0 or 1.
+        EXPECT_NEAR(height_at(x + 1) - height_at(x), 1 / 8.0F, 0.13F) << x;
+}
+
+/// The strip, with one material changed.
+Shared<Model> with_material(const Shared<Model>& model, const std::function<void(Material&)>& change) {
+    Model changed = *model;
+    change(changed.materials[0]);
+    return std::make_shared<const Model>(std::move(changed));
+}
+
+/// Two texels wide, so that it differs between the strip's middle and its ends.
+MapBinding two_texels(vec4 left, vec4 right, Channel channel = Channel::any) {
+    Image image = make_image(2, 1);
+    image.set_texel(0, 0, left);
+    image.set_texel(1, 0, right);
+    return {.source = {"map.png", {}, std::make_shared<const std::string>(encode_png(image))},
+            .wrap_u = Wrap::clamp,
+            .channel = channel};
+}
+
+TEST_F(Render, AnEvenEnvironmentShowsAMetalsOwnColourAndDarkensWithOcclusion) {
+    const TempFolder folder;
+    std::string hdr = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n";
+    for (int texel = 0; texel < 8; ++texel)
+        hdr += "\x80\x80\x80\x81"; // 1 in each channel.
+    const std::string view = "camera front mode studio environment " + folder.write("even.hdr", hdr).string();
+    const auto srgb = [](vec3 linear) { return 1.055F * glm::pow(linear, vec3(1 / 2.4F)) - 0.055F; };
+    const vec3 brass(0.5F, 0.4F, 0.1F);
+    const Shared<Model> metal =
+        with_material(strip_, [&](Material& it) { it = {.color = vec4(brass, 1), .metallic = 1}; });
+    EXPECT_COLOR(shoot(metal, view).at(left_), srgb(brass));
+    const Shared<Model> paint =
+        with_material(metal, [](Material& it) { it.bind(Slot::metal, two_texels(vec4(0), vec4(0), Channel::blue)); });
+    EXPECT_COLOR(shoot(paint, view).at(left_), srgb(0.04F + 0.96F * brass));
+    const Shared<Model> lamp = with_material(metal, [](Material& it) {
+        it.bind(Slot::occlusion, two_texels(vec4(0), vec4(0), Channel::red));
+        it.emission = {0.1F, 0.2F, 0.3F};
+    });
+    EXPECT_COLOR(shoot(lamp, view).at(left_), srgb({0.1F, 0.2F, 0.3F}));
+}
+
+TEST_F(Render, ReflectionsTurnWithTheLightAndFollowTheFaults) {
+    const Shared<Model> crate = sample("supply_crate.obj");
+    for (const std::string mode : {"mode studio", "mode chrome"}) {
+        const Image plain = shoot(crate, mode).image;
+        for (const char* change : {" light 90,35", " green down", " fault srgb", " shader derivative"})
+            EXPECT_FALSE(shoot(crate, mode + change).image == plain) << mode << change;
+    }
+}
+
+TEST_F(Render, MasksCutHolesAndBlendedSurfacesAreSeeThroughInEveryMode) {
+    const Shared<Model> masked = with_material(strip_, [](Material& it) {
+        it.bind(Slot::opacity, two_texels(vec4(1), vec4(1, 1, 1, 0)));
+        it.alpha_cutoff = 0.5F;
+    });
+    const Shared<Model> blended = with_material(strip_, [](Material& it) { it.color.a = 0.5F; });
+    const auto solid_pixels = [](const Image& image) {
+        return count_pixels(image, [](vec4 pixel) { return pixel.a > 0.5F; });
+    };
+    const double whole = solid_pixels(shoot(strip_, "camera front").image);
+    for (const std::string_view mode : names_of(Mode{})) {
+        const std::string view = fmt::format("camera front mode {}", mode);
+        EXPECT_NEAR(solid_pixels(shoot(masked, view).image) / whole, 0.5, 0.05) << mode;
+        EXPECT_NEAR(shoot(blended, view).at(left_).a, 0.5, 0.01) << mode;
     }
 }
 

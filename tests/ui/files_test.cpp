@@ -55,7 +55,7 @@ TEST_F(Files, AFailedLoadKeepsTheModelAndItsSettings) {
 TEST_F(Files, CancelKeepsWhatIsShown) {
     drop({"mirrored_patch.obj"});
     const Settings before = settings;
-    const Image picture = *viewer.painter.picture();
+    const Image drawn = picture();
     const std::vector<std::function<void()>> starts{[&] { drop({"teapot.ase"}); }, [&] { click("split-mirror"); },
                                                     [&] { choose("mode", "thickness"); }};
     for (const auto& start : starts) {
@@ -67,7 +67,7 @@ TEST_F(Files, CancelKeepsWhatIsShown) {
         settle();
         EXPECT_EQ(model_name(), "mirrored_patch.obj");
         EXPECT_EQ(assignments_of(settings), assignments_of(before));
-        EXPECT_TRUE(*viewer.painter.picture() == picture);
+        EXPECT_TRUE(picture() == drawn);
     }
 }
 
@@ -188,16 +188,16 @@ TEST_F(Files, AChangedFileReloadsAndAHalfWrittenOneDoesNot) {
     EXPECT_EQ(scene().model->mesh.face_count(), 2);
     EXPECT_TRUE(settings == before);
 
-    const Image good = *viewer.painter.picture();
+    const Image good = picture();
     EXPECT_THAT(notice_after_writing("mine.obj", two.substr(0, triangle_obj.size() + 7)), HasSubstr("half-written"));
     EXPECT_THAT(notice_after_writing("mine.obj", ""), HasSubstr("half-written"));
-    EXPECT_TRUE(*viewer.painter.picture() == good);
+    EXPECT_TRUE(picture() == good);
     notice_after_writing("mine.obj", two);
     EXPECT_THAT(notice_after_writing("crate_normal.png", asset_bytes("domes.png").substr(0, 500)),
                 HasSubstr("half-written"));
-    EXPECT_TRUE(*viewer.painter.picture() == good);
+    EXPECT_TRUE(picture() == good);
     EXPECT_THAT(notice_after_writing("crate_normal.png", asset_bytes("domes.png")), HasSubstr("Reloaded"));
-    EXPECT_FALSE(*viewer.painter.picture() == good);
+    EXPECT_FALSE(picture() == good);
     EXPECT_EQ(dialog(), "");
 }
 

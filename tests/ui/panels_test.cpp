@@ -36,18 +36,18 @@ TEST_F(Panels, RuleSwitchesChangeTheFramesAndCanBeUndone) {
     click("sample=Mirrored patch");
     EXPECT_EQ(vertices(), 40);
     EXPECT_TRUE(shows("split-mirror:count"));
-    const Image before = *viewer.painter.picture();
+    const Image before = picture();
     click("split-mirror");
     EXPECT_EQ(settings.a.split_mirror, false);
     click("split-rotation");
     EXPECT_EQ(vertices(), 35);
-    EXPECT_FALSE(*viewer.painter.picture() == before);
+    EXPECT_FALSE(picture() == before);
     EXPECT_TRUE(shows("finding=mirror-not-split"));
 
     press("Ctrl+Z");
     EXPECT_EQ(settings.a.split_rotation, std::nullopt);
     press("Ctrl+Z");
-    EXPECT_TRUE(*viewer.painter.picture() == before);
+    EXPECT_TRUE(picture() == before);
     press("Ctrl+Shift+Z");
     EXPECT_EQ(settings.a.split_mirror, false);
 
@@ -120,12 +120,12 @@ TEST_F(Panels, AClickInspectsAndADragMovesTheCamera) {
 
 TEST_F(Panels, ALedgerRowMarksItsVertices) {
     drop({"mirrored_patch.obj"});
-    const Image before = *viewer.painter.picture();
+    const Image before = picture();
     click("ledger=mirror");
     EXPECT_TRUE(settings.selection == (Selection{.kind = Selection::Kind::ledger, .row = Split::mirror}));
-    EXPECT_FALSE(*viewer.painter.picture() == before);
+    EXPECT_FALSE(picture() == before);
     click("ledger=mirror");
-    EXPECT_TRUE(*viewer.painter.picture() == before);
+    EXPECT_TRUE(picture() == before);
 }
 
 TEST_F(Panels, AFindingIsShownComparedAndRepaired) {
@@ -227,7 +227,7 @@ TEST_F(Panels, NothingIsClippedOrOverlapsAt1280x720) {
         drop({model});
         expect_tidy(model);
     }
-    for (const char* key : {"section:Camera and light", "ledger=fan", "compare"})
+    for (const char* key : {"section:Overlays", "section:Inspector", "ledger=fan", "compare"})
         EXPECT_TRUE(shows(key)) << key;
     EXPECT_GT(ui.viewport.size.x, 640);
     const std::set<std::string> panels = keys();
@@ -282,6 +282,37 @@ TEST_F(Panels, AColumnOfADumpIsCorrected) {
     EXPECT_FALSE(scene().model->mesh.tangents.empty());
     choose("columns=tangent", "none");
     EXPECT_TRUE(scene().model->mesh.tangents.empty());
+}
+
+TEST_F(Panels, OneClickShowsWhatEachSplitRuleChanges) {
+    for (const SplitRow& split : split_table()) {
+        if (!split.rule)
+            continue;
+        ui::show_rule(ui, split);
+        settle();
+        ASSERT_TRUE(scene().b) << split.name;
+        EXPECT_GT(scene().b->difference.value().max, 10) << split.name;
+        EXPECT_TRUE(settings.view.focus.has_value()) << split.name;
+        EXPECT_EQ(settings.view.overlays.bits, 0);
+    }
+}
+
+TEST_F(Panels, TheWindowChoosesALookThatSuits) {
+    click("sample=Supply crate");
+    EXPECT_EQ(settings.view.mode, Mode::studio);
+    EXPECT_TRUE(shows("normal-map:crate_normal.png"));
+    drop({"teapot.ase"});
+    EXPECT_EQ(settings.view.mode, Mode::lit);
+    const vec2 engine = center_of("engine");
+    drag(center_of("viewport"), center_of("viewport"));
+    choose("mode", "sss");
+    EXPECT_GT(std::abs(settings.view.light.x), 150);
+    EXPECT_EQ(center_of("engine"), engine);
+    EXPECT_NE(settings.view.overlays.bits, 0);
+    choose("compare", "rules");
+    EXPECT_EQ(settings.view.overlays.bits, 0);
+    click("fly-to-difference");
+    EXPECT_TRUE(settings.view.focus.has_value());
 }
 
 } // namespace

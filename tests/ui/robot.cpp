@@ -2,6 +2,7 @@
 
 #include "app/platform/headless.hpp"
 #include "app/ui/compat.hpp"
+#include <future>
 
 namespace tbn::test {
 
@@ -97,6 +98,14 @@ void Robot::press(std::string_view key) {
 void Robot::type(const std::string& text) {
     ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
     settle();
+}
+
+Image Robot::picture() {
+    std::promise<Image> read;
+    viewer.painter.enqueue([&, shown = viewer.painter.picture()](Renderer& renderer, const Task&) {
+        read.set_value(renderer.read(*shown));
+    });
+    return read.get_future().get();
 }
 
 void Robot::drop(const std::vector<fs::path>& files) {

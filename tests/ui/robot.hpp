@@ -42,6 +42,8 @@ public:
     void type(const std::string& text);
     void drop(const std::vector<fs::path>& files);
 
+    /// What the viewport shows.
+    Image picture();
     std::string dialog() const { return ui.dialogs.empty() ? "" : ui.dialogs.back().title; }
     const Scene& scene() const { return *viewer.scene(); }
     std::string model_name() const { return viewer.scene() ? scene().model->path.filename().string() : ""; }

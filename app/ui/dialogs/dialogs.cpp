@@ -118,13 +118,15 @@ void locate_missing_input(Ui& ui) {
     const auto draw = [name, give_up](Ui& in) {
         if (in.viewer.opener.missing_input() != name) // It was dropped on the window.
             return false;
-        const bool is_image = has_image_extension(name);
+        const bool is_image = in.viewer.opener.state() == Opener::State::needs_image;
         paragraph(
             in, fmt::format("The view needs {}, which is not beside it or its model. Drop it here, or find it.", name));
         if (main_button(in, "Find it…", "Opens the file browser.")) {
             ask_for_file(
                 in, {.title = "Find the missing file",
-                     .accepts = is_image ? has_image_extension : has_model_extension,
+                     .accepts = !is_image                      ? has_model_extension
+                                : has_panorama_extension(name) ? has_panorama_extension
+                                                               : has_image_extension,
                      .on_choice = [](Ui& then,
                                      const Destination& file) { then.viewer.opener.supply_missing_input(file.path); },
                      .on_cancel = give_up});
@@ -171,8 +173,8 @@ void screenshot_dialog(Ui& ui) {
 
 void export_dialog(Ui& ui) {
     const auto draw = [format = model_formats().data(), preview = std::make_shared<ExportPreview>()](Ui& in) mutable {
-        paragraph(in, "Writes every object as placed, under pipeline A: " + in.viewer.scene()->a.label +
-                          ". Built-in maps are left out.");
+        paragraph(in, "Writes every object where it stands, with the tangents of pipeline A (" +
+                          in.viewer.scene()->a.label + "). The built-in test maps are left out.");
         for (const ModelFormat& each : model_formats()) {
             if (each.write == nullptr)
                 continue;
@@ -202,6 +204,11 @@ void export_dialog(Ui& ui) {
         return !cancels && !goes_on;
     };
     ui.dialogs.push_back({"Export", 480, draw, [](Ui& in) { in.dialog_worker.cancel(); }});
+}
+
+void export_thickness(Ui& ui) {
+    ask_where(ui, "Export the thickness texture", "_thickness.png",
+              [](Ui& in, const Destination& to) { export_mesh(in.viewer, to); });
 }
 
 void export_spot(Ui& ui, const std::string& finding_id) {

@@ -12,6 +12,7 @@ void locate_missing_input(Ui& ui);
 
 void screenshot_dialog(Ui& ui);
 void export_dialog(Ui& ui);
+void export_thickness(Ui& ui);
 void export_spot(Ui& ui, const std::string& finding_id);
 void convert_dialog(Ui& ui);
 /// These write maps that are right under pipeline A, and bind them.

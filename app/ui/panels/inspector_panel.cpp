@@ -45,7 +45,7 @@ void draw_inspection(Ui& ui, const Inspection& inspection) {
     }
 }
 
-void draw_ledger(Ui& ui, const Scene& scene) {
+void draw_ledger_rows(Ui& ui, const Scene& scene) {
     Selection& selection = ui.viewer.settings.selection;
     const Variant* b = scene.b && compares_with_b(scene.compare) ? &*scene.b : nullptr;
     const float column = std::min(70 * ui.scale(), ImGui::GetContentRegionAvail().x / 4);
@@ -86,7 +86,7 @@ void draw_ledger(Ui& ui, const Scene& scene) {
     text(ui, "frames", colors::quiet);
     columns(with_commas(scene.a.pane.frames->values.size()),
             b != nullptr ? with_commas(b->pane.frames->values.size()) : "", colors::quiet);
-    if (const auto& difference = scene.difference; difference && b != nullptr)
+    if (const std::optional<Difference> difference = b != nullptr ? b->difference : std::nullopt)
         paragraph(
             ui,
             fmt::format(
@@ -100,12 +100,16 @@ void draw_ledger(Ui& ui, const Scene& scene) {
 void draw_inspector(Ui& ui) {
     if (section(ui, "Inspector", true, "The frames at a vertex, edge or face, and why they are split.")) {
         if (ui.viewer.inspection().sections.empty())
-            paragraph(ui, "Click a vertex, an edge or a face to see its frames and why they are split.", colors::quiet);
+            paragraph(ui, "Click a vertex to see why it is split.", colors::quiet);
         draw_inspection(ui, ui.viewer.inspection());
         setting_widget(ui, "select");
     }
-    if (section(ui, "Ledger", true, "Accounts for every vertex that the GPU needs."))
-        draw_ledger(ui, *ui.viewer.scene());
+}
+
+void draw_ledger(Ui& ui) {
+    if (section(ui, "Ledger", true, "Accounts for every vertex that the GPU needs.",
+                with_commas(ui.viewer.scene()->a.pane.vertices->values.size()) + " vertices"))
+        draw_ledger_rows(ui, *ui.viewer.scene());
 }
 
 } // namespace tbn::ui

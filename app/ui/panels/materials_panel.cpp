@@ -13,7 +13,7 @@
 namespace tbn::ui {
 namespace {
 
-constexpr std::array<std::string_view, 6> slot_labels{"Colour", "Normal", "ORM", "Rough", "Metal", "Alpha"};
+constexpr std::array<std::string_view, 6> slot_labels{"Base", "Norm", "ORM", "Rough", "Metal", "Alpha"};
 
 void slot_menu(Ui& ui, const Bindings::key_type& place, bool is_filled) {
     close_on_escape(ui);

@@ -135,8 +135,10 @@ void draw_objects(Ui& ui) {
     same_line_if_fits("Show all");
     if (button(ui, "object-show-all", "Show all", "Shows everything that is hidden."))
         ui.viewer.settings.hidden.clear();
-    if (current != listed->end() && !current->is_part)
-        move_fields(ui);
+    // They are always there, so that picking a vertex moves nothing below them.
+    ImGui::BeginDisabled(current == listed->end() || current->is_part);
+    move_fields(ui);
+    ImGui::EndDisabled();
 }
 
 } // namespace tbn::ui

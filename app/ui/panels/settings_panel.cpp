@@ -1,5 +1,6 @@
 // The left panel and the toolbar.
 
+#include "app/ui/dialogs/dialogs.hpp"
 #include "app/ui/widgets/setting_widgets.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "app/words.hpp"
@@ -26,7 +27,7 @@ void rule_switch(Ui& ui, const Setting& setting, const SplitRow& split, const Va
     if (variant == nullptr || is_moot || !rule.in_force(variant->recipe))
         return;
     text_at_right(ui, "+" + with_commas(variant->ledger[static_cast<std::size_t>(split.reason)]), colors::accent);
-    annotate(ui, setting.name + ":count", "The vertices that the ledger charges to this cause.");
+    annotate(ui, setting.name + ":count", "The extra vertices that this kind of split adds.");
 }
 
 void pipeline_tabs(Ui& ui) {
@@ -37,7 +38,7 @@ void pipeline_tabs(Ui& ui) {
     if (button(ui, "pipeline-b", "B", "The pipeline to compare it with.", ui.edits_b, width)) {
         ui.edits_b = true;
         if (!compares_with_b(ui.viewer.settings.compare))
-            ui.viewer.settings.compare = Compare::side;
+            start_comparison(ui, Compare::side);
     }
 }
 
@@ -70,7 +71,8 @@ void draw_pipeline(Ui& ui) {
         }
         setting_widget(ui, setting.name);
         if (name == "tangents" && asked == Preset::automatic && variant != nullptr)
-            paragraph(ui, fmt::format("{}: {}.", name_of(preset), variant->recipe.reason), colors::quiet);
+            paragraph(ui, fmt::format("{}: {}.", label_of("tangents", name_of(preset)), variant->recipe.reason),
+                      colors::quiet);
     }
 }
 
@@ -112,11 +114,12 @@ void draw_settings(Ui& ui) {
     if (section(ui, "Comparison", false, "How A and B are set against each other."))
         group_widgets(ui, Group::compare, {"compare"});
     if (section(ui, "Thickness", false, "How far it is through the model, and the glow of its thin parts.")) {
-        if (button(ui, "backlight", "Show the glow", "Sets the sss mode, with the light behind the model.")) {
-            ui.viewer.settings.view.mode = Mode::sss;
-            ui.viewer.settings.view.light = {165, 10};
-        }
+        if (button(ui, "backlight", "Show the glow", "Shows subsurface scattering, with the light behind the model."))
+            assign(ui, find_setting("mode"), "sss");
         group_widgets(ui, Group::thickness);
+        if (button(ui, "export-thickness", "Export as a texture…",
+                   "Writes the thickness as a padded 16-bit PNG in the model's UV layout."))
+            export_thickness(ui);
     }
     if (section(ui, "Camera and light", false, "Drag to orbit, and Ctrl-drag to move the light.")) {
         group_widgets(ui, Group::camera);
@@ -127,13 +130,13 @@ void draw_settings(Ui& ui) {
 
 void draw_toolbar(Ui& ui) {
     Settings& settings = ui.viewer.settings;
-    choice_menu(ui, find_setting("mode"), 128 * ui.scale());
+    choice_menu(ui, find_setting("mode"), 142 * ui.scale());
     constexpr std::array<std::tuple<Overlay, const char*, const char*>, 5> overlays{
         {{Overlay::axes, "Axes",
           "T in red, B in green and N in blue, once for each frame. Split frames stand apart, on white tethers."},
          {Overlay::seams, "Seams",
           "Every edge across which the normal, the UV or the frame breaks, coloured by the reason."},
-         {Overlay::charts, "Charts", "A tint, border and number for each UV chart. Mirrored ones are hatched."},
+         {Overlay::charts, "Islands", "A tint, border and number for each UV island. Mirrored ones are hatched."},
          {Overlay::wire, "Wire", "The edges of the polygons."},
          {Overlay::findings, "Findings", "Marks the faces that the findings name."}}};
     for (const auto& [overlay, label, help] : overlays) {
@@ -144,9 +147,17 @@ void draw_toolbar(Ui& ui) {
     same_line_if_fits("UV pane");
     if (button(ui, "uv-pane", "UV pane", find_setting("uv-pane").help, settings.uv_pane))
         settings.uv_pane = !settings.uv_pane;
-    const float width = 136 * ui.scale();
+    const float width = 150 * ui.scale();
     same_line_if_fits("", width - 2 * ImGui::GetStyle().FramePadding.x);
-    choice_menu(ui, find_setting("compare"), width, fmt::format("Compare: {}", name_of(settings.compare)));
+    choice_menu(ui, find_setting("compare"), width);
+    if (settings.compare == Compare::off)
+        return;
+    same_line_if_fits("Fly to the largest difference");
+    ImGui::BeginDisabled(most_different(*ui.viewer.scene()) == nullptr);
+    if (button(ui, "fly-to-difference", "Fly to the largest difference",
+               "Points all panes at the place where their shading differs most. An orange ring marks each pane's own."))
+        fly_to_difference(ui);
+    ImGui::EndDisabled();
 }
 
 } // namespace tbn::ui

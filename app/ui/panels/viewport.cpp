@@ -2,6 +2,7 @@
 
 #include "app/picture/annotations.hpp"
 #include "app/picture/selection.hpp"
+#include "app/ui/compat.hpp"
 #include "app/ui/widgets/widgets.hpp"
 
 namespace tbn::ui {
@@ -173,8 +174,24 @@ void fly_to(Ui& ui, const View& view) {
     ui.flight = Flight{ui.viewer.settings.view, view};
 }
 
+void fly_to_difference(Ui& ui) {
+    View view = ui.viewer.settings.view;
+    focus_on_difference(view, *ui.viewer.scene());
+    fly_to(ui, view);
+}
+
+void show_rule(Ui& ui, const SplitRow& rule) {
+    ui.viewer.opener.open_sample(sample_for(rule.reason));
+    ui.flies_after = ui.model;
+    ui.awaits_difference = true;
+}
+
 void draw_viewport(Ui& ui) {
     const Shared<Scene> scene = ui.viewer.scene();
+    if (ui.awaits_difference && scene->model != ui.flies_after.lock() && scene->is_settled) {
+        ui.awaits_difference = false;
+        fly_to_difference(ui);
+    }
     ui.viewport = {from_im(ImGui::GetCursorScreenPos()), glm::max(from_im(ImGui::GetContentRegionAvail()), 4.0F)};
     ImGui::InvisibleButton("viewport", im(ui.viewport.size),
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
@@ -184,7 +201,8 @@ void draw_viewport(Ui& ui) {
     if (!ui.viewer.painter.picture() || ui.viewer.settings.view.bare)
         list.AddRectFilled(im(ui.viewport.at), im(ui.viewport.end()), packed(palette::backdrop));
     if (ui.viewer.painter.picture())
-        list.AddImage(ui.picture, im(ui.viewport.at), im(ui.viewport.end()));
+        list.AddImage(compat::texture_id(ui.viewer.painter.picture()->texture), im(ui.viewport.at),
+                      im(ui.viewport.end()));
 
     advance_camera(ui, *scene->a.pane.arrangement);
     const std::vector<Cell> cells = arrange_cells(*scene, ui.viewer.settings, ui.viewport.size);

@@ -7,10 +7,29 @@
 #include <fmt/format.h>
 
 namespace tbn::ui {
+namespace {
+
+void sample_tile(Ui& ui, const Sample& sample, float side) {
+    Shared<Image>& picture = ui.sample_pictures[sample.title];
+    if (!picture)
+        picture = std::make_shared<const Image>(built_in_image(sample.picture()));
+    ImGui::BeginGroup();
+    const Rect square{from_im(ImGui::GetCursorScreenPos()), vec2(side)};
+    if (ImGui::InvisibleButton(sample.picture().c_str(), im(square.size)))
+        ui.viewer.opener.open_sample(sample);
+    annotate(ui, fmt::format("sample={}", sample.title), sample.shows);
+    draw_thumbnail(ui, picture, square);
+    if (ImGui::IsItemHovered())
+        ImGui::GetWindowDrawList()->AddRect(im(square.at), im(square.end()), packed(colors::accent));
+    clipped_text(ui, sample.title, side);
+    ImGui::EndGroup();
+}
+
+} // namespace
 
 void draw_welcome(Ui& ui) {
     const vec2 room = from_im(ImGui::GetContentRegionAvail());
-    const vec2 size = glm::min(vec2(720, 500) * ui.scale(), room - 16 * ui.scale());
+    const vec2 size = glm::min(vec2(800, 590) * ui.scale(), room - 16 * ui.scale());
     ImGui::SetCursorPos(im(glm::floor((room - size) / 2.0F)));
     ImGui::BeginChild("welcome", im(glm::max(size, 1.0F)));
     compat::push_font(ui.type.title);
@@ -21,18 +40,27 @@ void draw_welcome(Ui& ui) {
     if (button(ui, "open", "Open a model…", "Opens the file browser.", true, 130 * ui.scale()))
         choose_file_to_open(ui);
     ImGui::SameLine();
-    paragraph(ui, "or drop one here: " + readable_model_titles() + ".", colors::quiet);
+    paragraph(ui, "or drop a normal map or a model here: " + readable_model_titles() + ".", colors::quiet);
 
-    ImGui::Dummy({0, 12 * ui.scale()});
+    ImGui::Dummy({0, 8 * ui.scale()});
     bold_text(ui, "Samples");
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float side =
+        std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(samples().size()) - gap);
     for (const Sample& sample : samples()) {
-        if (button(ui, fmt::format("sample={}", sample.title), std::string(sample.title).c_str(), "Opens this sample.",
-                   false, 130 * ui.scale()))
-            ui.viewer.opener.open_sample(sample);
-        ImGui::SameLine();
-        paragraph(ui, sample.shows, colors::quiet);
-        ImGui::Spacing();
+        if (&sample != samples().data())
+            ImGui::SameLine();
+        sample_tile(ui, sample, std::max(side, 1.0F));
     }
+    ImGui::Dummy({0, 8 * ui.scale()});
+    ImGui::AlignTextToFramePadding();
+    text(ui, "See what changes when tangents are split at", colors::quiet);
+    for (const SplitRow& split : split_table())
+        if (const std::string label(split.label); split.rule) {
+            same_line_if_fits(label.c_str());
+            if (button(ui, fmt::format("rule={}", split.name), label.c_str(), split.rule->help))
+                show_rule(ui, split);
+        }
     ImGui::Dummy({0, 8 * ui.scale()});
     bold_text(ui, "Recent");
     recent_rows(ui, 7);

@@ -3,6 +3,7 @@
 #include "app/ui/dialogs/browser.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "meshproc/error.hpp"
+#include "meshproc/io/image_file.hpp"
 #include "meshproc/io/image_formats.hpp"
 #include "meshproc/text.hpp"
 
@@ -10,6 +11,8 @@
 
 namespace tbn::ui {
 namespace {
+
+constexpr vec2 light_from_behind(165, 10);
 
 Settings with_b_set(const Ui& ui) {
     Settings settings = ui.viewer.settings;
@@ -27,14 +30,16 @@ void choice_rows(Ui& ui, const Setting& setting, const std::string& value) {
             assign(ui, setting, choice);
     };
     for (const std::string& choice : setting.shape.choices)
-        offer(choice, choice);
+        offer(choice, label_of(setting.name, choice));
     if (setting.shape.control != Control::image)
         return;
     ImGui::Separator();
 
+    const bool is_panorama = setting.name == "environment";
     if (row(ui, setting.name + "=FILE", {"Choose a file…"},
-            "A " + readable_image_titles() + " image. You can also drop one on the window."))
-        ask_for_file(ui, {setting.label, has_image_extension,
+            is_panorama ? "An .hdr or .exr panorama."
+                        : "A " + readable_image_titles() + " image. You can also drop one on the window."))
+        ask_for_file(ui, {setting.label, is_panorama ? has_panorama_extension : has_image_extension,
                           [&setting](Ui& in, const Destination& file) { assign(in, setting, utf8(file.path)); }});
 }
 
@@ -51,7 +56,7 @@ void any_of_boxes(Ui& ui, const Setting& setting) {
         bool on = std::ranges::count(chosen, choice) > 0;
         if (i % 2 == 1)
             ImGui::SameLine(second_column);
-        changed |= checkbox(ui, setting.name + "=" + choice, choice.c_str(), on, setting.help);
+        changed |= checkbox(ui, setting.name + "=" + choice, label_of(setting.name, choice).c_str(), on, setting.help);
         wanted += on ? "," + choice : "";
     }
     if (changed)
@@ -93,7 +98,7 @@ void typed_value(Ui& ui, const Setting& setting) {
     if (!has_choices)
         return;
     ImGui::SameLine(0, 1);
-    if (drop_down(ui, setting.name + ":choices", "", ImGui::GetFrameHeight(), 140 * ui.scale(), setting.help)) {
+    if (drop_down(ui, setting.name + ":choices", "", ImGui::GetFrameHeight(), 170 * ui.scale(), setting.help)) {
         choice_rows(ui, setting, value);
         ImGui::EndCombo();
     }
@@ -109,18 +114,31 @@ std::string value_of(const Ui& ui, const Setting& setting) {
 
 void assign(Ui& ui, const Setting& setting, const std::string& value) {
     try {
-        ui.viewer.settings = with_assignments(setting.group == Group::pipeline_b ? with_b_set(ui) : ui.viewer.settings,
-                                              {{setting.name, {value}}});
+        const Settings before = ui.viewer.settings;
+        Settings& settings = ui.viewer.settings =
+            with_assignments(setting.group == Group::pipeline_b ? with_b_set(ui) : before, {{setting.name, {value}}});
+        if (settings.view.mode == Mode::sss && before.view.mode != Mode::sss)
+            settings.view.light = light_from_behind;
+        if (settings.view.mode != Mode::sss && before.view.mode == Mode::sss &&
+            settings.view.light == light_from_behind)
+            settings.view.light = View().light;
+        if (settings.compare != Compare::off && before.compare == Compare::off) // They would hide what is compared.
+            settings.view.overlays = {};
     } catch (const Error& error) {
         ui.viewer.problems.emplace_back(error.what());
     }
 }
 
-void choice_menu(Ui& ui, const Setting& setting, float width, std::string_view shown) {
+void start_comparison(Ui& ui, Compare compare) {
+    assign(ui, find_setting("compare"), std::string(name_of(compare)));
+}
+
+void choice_menu(Ui& ui, const Setting& setting, float width) {
     const std::string value = value_of(ui, setting);
-    const bool is_image = setting.shape.control == Control::image;
-    const std::string words = !shown.empty() ? std::string(shown) : is_image ? file_name(value) : value;
-    if (drop_down(ui, setting.name, words, width, (is_image ? 230.0F : 130.0F) * ui.scale(), setting.help)) {
+    const std::string words =
+        std::ranges::count(setting.shape.choices, value) > 0 ? label_of(setting.name, value) : file_name(value);
+    if (drop_down(ui, setting.name, words, width, (setting.name.ends_with("fault") ? 300.0F : 220.0F) * ui.scale(),
+                  setting.help)) {
         choice_rows(ui, setting, value);
         ImGui::EndCombo();
     }

@@ -16,6 +16,8 @@ void setting_widget(Ui& ui, std::string_view name);
 void group_widgets(Ui& ui, Group group, std::initializer_list<std::string_view> except = {});
 
 /// Only the menu of a setting's choices, `width` wide. `shown` replaces the value's text, if given.
-void choice_menu(Ui& ui, const Setting& setting, float width, std::string_view shown = {});
+void choice_menu(Ui& ui, const Setting& setting, float width);
+
+void start_comparison(Ui& ui, Compare compare);
 
 } // namespace tbn::ui

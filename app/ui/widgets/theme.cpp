@@ -12,7 +12,7 @@ void apply_theme(float scale) {
     style.ItemSpacing = {7, 5};
     style.ItemInnerSpacing = {6, 4};
     style.CellPadding = {3, 1};
-    style.ScrollbarSize = 10;
+    style.ScrollbarSize = 8;
     style.GrabMinSize = 8;
     style.FrameRounding = style.GrabRounding = style.TabRounding = 3;
     style.WindowRounding = style.PopupRounding = 5;

@@ -27,6 +27,7 @@ namespace colors {
 inline constexpr Color text = rgb(0xE2E5EA);
 inline constexpr Color quiet = rgb(0x9AA2AE);
 inline constexpr Color accent = rgb(0x7DB8F5);
+inline constexpr Color good = rgb(0x6FD39A);
 inline constexpr Color chosen = rgb(0x2F5F94);
 inline constexpr Color panel = rgb(0x262A31);
 inline constexpr Color bar = rgb(0x181B20);

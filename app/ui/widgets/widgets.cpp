@@ -1,6 +1,7 @@
 #include "app/ui/widgets/widgets.hpp"
 
 #include "app/ui/compat.hpp"
+#include "app/words.hpp"
 #include "meshproc/text.hpp"
 
 #include <imgui_stdlib.h>
@@ -25,6 +26,25 @@ float width_of(std::string_view words) {
     return words.empty() ? 0 : ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
 }
 
+/// ImGui's own wrapping also breaks at a point, as in "0.25" or "map.png".
+std::string wrapped_to(std::string_view words, float width) {
+    std::string lines;
+    while (!words.empty()) {
+        const std::string_view line = words.substr(0, words.find('\n'));
+        const char* end = line.data();
+        ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width, 3 * ImGui::GetFontSize()), 0, line.data(),
+                                        line.data() + line.size(), &end);
+        const auto fits = static_cast<std::size_t>(end - line.data());
+        const std::size_t space = line.rfind(' ', fits);
+        const std::size_t taken = fits == line.size() || space == std::string_view::npos ? fits : space;
+        lines.append(line.substr(0, taken));
+        words.remove_prefix(
+            std::min(taken + (taken == line.size() || taken == space || taken == 0 ? 1 : 0), words.size()));
+        lines += words.empty() ? "" : "\n";
+    }
+    return lines;
+}
+
 void put_text(vec2 at, Color color, const std::string& words) {
     ImGui::GetWindowDrawList()->AddText(im(glm::floor(at)), ImGui::GetColorU32(packed(color)), words.c_str());
 }
@@ -38,9 +58,7 @@ void show_tooltip(Ui& ui, std::string_view words) {
     }
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1); // That of a disabled control is read too.
     ImGui::BeginTooltip();
-    ImGui::PushTextWrapPos(320 * ui.scale());
-    text(ui, words);
-    ImGui::PopTextWrapPos();
+    paragraph(ui, words, colors::text, 320 * ui.scale());
     ImGui::EndTooltip();
     ImGui::PopStyleVar();
 }
@@ -66,9 +84,12 @@ std::string shortened(Ui& ui, std::string_view words, float width) {
     std::ranges::replace(line, '\n', ' ');
     if (line.empty() || width_of(line) <= width + 0.5F)
         return line;
+    std::string tail = std::string("…").append(telling_end(line));
+    if (width_of(tail) > 0.8F * width)
+        tail = "…";
     const char* end = line.c_str();
-    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…"), 0, line.c_str(), nullptr, &end);
-    return std::string(line.c_str(), end) + "…";
+    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of(tail), 0, line.c_str(), nullptr, &end);
+    return std::string(line.c_str(), end) + tail;
 }
 
 void text(Ui& ui, std::string_view words, Color color) {
@@ -83,10 +104,8 @@ void bold_text(Ui& ui, std::string_view words, Color color) {
     ImGui::PopFont();
 }
 
-void paragraph(Ui& ui, std::string_view words, Color color) {
-    ImGui::PushTextWrapPos(0);
-    text(ui, words, color);
-    ImGui::PopTextWrapPos();
+void paragraph(Ui& ui, std::string_view words, Color color, float width) {
+    text(ui, wrapped_to(safe_lines(ui, words), width > 0 ? width : ImGui::GetContentRegionAvail().x), color);
 }
 
 void clipped_text(Ui& ui, std::string_view words, float width, Color color) {

@@ -9,13 +9,13 @@ namespace tbn::ui {
 /// Gives the last item its key and tooltip.
 void annotate(Ui& ui, std::string_view key, std::string_view tooltip);
 
-/// With an ellipsis, if it is wider than `width`.
+/// With an ellipsis, if it is wider than `width`. A file name keeps its end.
 std::string shortened(Ui& ui, std::string_view words, float width);
 
 void text(Ui& ui, std::string_view words, Color color = colors::text);
 void bold_text(Ui& ui, std::string_view words, Color color = colors::text);
-/// Wraps at the right edge.
-void paragraph(Ui& ui, std::string_view words, Color color = colors::text);
+/// Wraps at `width` or else at the right edge, and only at spaces.
+void paragraph(Ui& ui, std::string_view words, Color color = colors::text, float width = 0);
 /// On one line, cut short to `width`, with the whole in a tooltip.
 void clipped_text(Ui& ui, std::string_view words, float width, Color color = colors::text);
 /// At the right end of the last item's line.

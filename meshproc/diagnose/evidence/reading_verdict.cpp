@@ -28,7 +28,7 @@ std::vector<Witness> witnesses_of(const ReadingEvidence& evidence) {
         witnesses.push_back(
             {reading, "the slopes in " + share_text(curl.total(reading),
                                                     curl.total(reading) + curl.total(readings[reading.number() ^ 1]),
-                                                    "telling blocks of the image")});
+                                                    "clearly sloped patches of the image")});
     };
     if (const std::optional<Reading> reading = curl.winner())
         call_curl(*reading);
@@ -66,12 +66,14 @@ ReadingVerdict judge_reading(const ReadingEvidence& evidence) {
         verdict.is_swapped_somehow = true;
         verdict.grounds = fmt::format(
             "Red changes mostly along V and green along U, in {}.",
-            share_text(curl.of_order[1], curl.of_order[0] + curl.of_order[1], "telling blocks of the image"));
+            share_text(curl.of_order[1], curl.of_order[0] + curl.of_order[1], "clearly sloped patches of the image"));
         return verdict;
     }
     if (witnesses.empty()) {
-        verdict.grounds = verdict.is_mixed ? "Its slopes point both ways, and the mesh does not decide."
-                                           : "It has too few clear slopes, bevels and seams.";
+        verdict.grounds =
+            verdict.is_mixed
+                ? "Some of its slopes look like OpenGL and others like DirectX, and the mesh does not settle it."
+                : "It has too few clear slopes, baked bevels and UV seams to judge by.";
         return verdict;
     }
 
@@ -83,8 +85,8 @@ ReadingVerdict judge_reading(const ReadingEvidence& evidence) {
             words.push_back(witness.words);
         else if (!is_seams || witness.reading.swapped == reading.swapped) {
             verdict.is_mixed |= witness.reading.swapped == reading.swapped && !is_seams;
-            verdict.grounds =
-                fmt::format("One reading follows from {}, and another from {}.", witnesses[0].words, witness.words);
+            verdict.grounds = fmt::format("The evidence conflicts: one answer follows from {}, and another from {}.",
+                                          witnesses[0].words, witness.words);
             return verdict;
         }
     }

@@ -114,7 +114,7 @@ Shading shade(const Sample& sample, const Surface& surface, Texture map, Reading
         run = end;
     }
     for (std::size_t i = 0; i < sample.seams.size() && !cure.diagonal; ++i) {
-        const auto [here, there] = sample.seams[i];
+        const Index here = std::get<0>(sample.seams[i]), there = std::get<1>(sample.seams[i]);
         const std::array faces{shaded_face(mesh, frames, face_of(here)), shaded_face(mesh, frames, face_of(there))};
         const auto on_side = [&](const ShadedFace& face, Index corner, float along, float inset) {
             const vec2 size(map.image->width, map.image->height);

@@ -116,10 +116,6 @@ std::optional<WrongAxes> fit_axes(Samples samples) {
 
 } // namespace
 
-std::string title_of(Preset preset) {
-    return preset == Preset::mikktspace ? "MikkTSpace" : fmt::format("the {} preset", name_of(preset));
-}
-
 std::vector<TangentSample> sample_tangents(const Survey& survey) {
     const Mesh& mesh = survey.mesh;
     const auto direction = [&](Index corner) { return unit_or_zero(vec3(mesh.tangents.value_or(corner, vec4(0)))); };

@@ -12,9 +12,6 @@ static_assert(likely_presets.size() == computed_presets.size());
 /// A unit tangent lies along the normal if their dot product is above this: within 5 degrees.
 inline constexpr float along_normal_cosine = 0.996F;
 
-/// "MikkTSpace", or "the crytek preset".
-std::string title_of(Preset preset);
-
 struct TangentSample {
     Index corner;
     Index object;

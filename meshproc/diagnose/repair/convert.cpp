@@ -214,4 +214,31 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
     return result;
 }
 
+Conversion bake_to_texture(const Mesh& mesh, std::span<const Index> faces,
+                           const std::function<float(Index corner)>& value_at, int side, const Task& task) {
+    constexpr float tolerance = 0.02F;
+    Conversion result{make_image(side, side, 16)};
+    Image& image = result.image;
+    std::ranges::fill(image.bytes, 255);
+    TexelLayout layout{mesh.uvs, {}, {side, side}};
+    for (const Index face : faces)
+        if (uv_determinant(mesh, face) != 0)
+            layout.faces.push_back({face, Wrap::repeat, Wrap::repeat});
+    Array<std::uint8_t> covered(std::size_t(side) * std::size_t(side), 0);
+    rasterize(layout, task, [&](Index face, ivec2 at, dvec2 uv) {
+        const float value = dot(weights_at(uv_triangle(mesh.uvs, face), uv),
+                                vec3(value_at(3 * face), value_at(3 * face + 1), value_at(3 * face + 2)));
+        std::uint8_t& cover = covered[Index(at.y * side + at.x)];
+        if (cover == 0)
+            image.set_texel(at.x, at.y, vec4(vec3(value), 1));
+        cover = std::abs(image.texel(at.x, at.y).r - value) > tolerance ? 2 : 1;
+        return cover == 1;
+    });
+    result.conflicting_texels = static_cast<std::size_t>(std::ranges::count(covered, 2));
+    std::ranges::replace(covered, std::uint8_t{2}, std::uint8_t{1});
+    result.covered_texels = static_cast<std::size_t>(std::ranges::count(covered, 1));
+    pad_charts(image, covered, layout, ConvertOptions().padding, task);
+    return result;
+}
+
 } // namespace tbn

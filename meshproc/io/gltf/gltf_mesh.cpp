@@ -310,6 +310,11 @@ RawMaterial read_material(File& file, const tinygltf::Material& source) {
             read_uv_mapping(integer_or(child(texture, "texCoord"), 0), child(child(texture, "extensions"), transform)),
             Channel::any);
     }
+    material.transmission = std::clamp(
+        number_or(child(extension_named(source.extensions, "KHR_materials_transmission"), "transmissionFactor"), 0),
+        0.0F, 1.0F);
+    material.sheen =
+        vector_or(child(extension_named(source.extensions, "KHR_materials_sheen"), "sheenColorFactor"), vec3(0));
     if (source.alphaMode == "OPAQUE") {
         material.color.a = 1;
     } else if (material.color_map) {

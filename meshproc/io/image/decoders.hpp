@@ -17,6 +17,7 @@ struct Decoder {
 extern const Decoder png_decoder, jpeg_decoder, bmp_decoder, tga_decoder, dds_decoder, psd_decoder, webp_decoder,
     tiff_decoder, exr_decoder;
 
+FloatImage decode_hdr_floats(std::string_view bytes, const std::string& name);
 FloatImage decode_exr_floats(std::string_view bytes, const std::string& name);
 
 inline Error damaged_image(const std::string& name, const char* reason) {

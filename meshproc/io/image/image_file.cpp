@@ -48,4 +48,17 @@ Image load_image(const ImageSource& source) {
     return decode_image(*bytes_of(source), name_for_messages(source));
 }
 
+FloatImage load_panorama(const std::filesystem::path& path) {
+    const std::string name = printable(utf8(path));
+    const Array<char> bytes = read_file(path, name);
+    const ImageFormat* format = image_format_of(view_of(bytes));
+    if (format == nullptr || !has_panorama_extension(std::string("a").append(format->extensions[0])))
+        throw Error(name, "this is not an HDR image", "An environment is an equirectangular .hdr or .exr file");
+    return (format->decoder == &exr_decoder ? decode_exr_floats : decode_hdr_floats)(view_of(bytes), name);
+}
+
+bool has_panorama_extension(const std::filesystem::path& path) {
+    return extension_of(path) == ".hdr" || extension_of(path) == ".exr";
+}
+
 } // namespace tbn

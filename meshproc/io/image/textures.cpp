@@ -91,13 +91,20 @@ int side_that_fits(std::span<const SharedImage> images, std::size_t bytes) {
     }
 }
 
-LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task& task, const ImageBudget& budget,
-                         Packing packing) {
+std::vector<const MapBinding*> maps_in(const Model& model, Slot slot) {
+    std::vector<const MapBinding*> maps(model.materials.size());
+    std::ranges::transform(model.materials, maps.begin(), [&](const Material& material) { return material.map(slot); });
+    return maps;
+}
+
+/// A texture for each of `maps`, which may be null.
+LoadedTextures load_maps(std::span<const MapBinding* const> maps, LoadMap load, const Task& task,
+                         const ImageBudget& budget, Packing packing) {
     std::vector<SharedImage> images;
-    std::vector<Index> image_of(model.materials.size(), no_index);
+    std::vector<Index> image_of(maps.size(), no_index);
     std::map<std::pair<std::pair<const void*, std::string>, bool>, Index> numbers;
-    for (std::size_t i = 0; i < model.materials.size(); ++i)
-        if (const MapBinding* map = model.materials[i].map(slot)) {
+    for (std::size_t i = 0; i < maps.size(); ++i)
+        if (const MapBinding* map = maps[i]) {
             image_of[i] = numbers.try_emplace({map->source.key(), map->may_be_height}, count_of(images)).first->second;
             if (image_of[i] == images.size())
                 images.emplace_back(SharedImage{.texture = {.binding = *map}}).texture.binding.packing = packing;
@@ -131,11 +138,11 @@ LoadedTextures load_maps(const Model& model, Slot slot, LoadMap load, const Task
             });
     });
 
-    LoadedTextures loaded{Textures(model.materials.size()), {}};
-    for (std::size_t i = 0; i < model.materials.size(); ++i)
+    LoadedTextures loaded{Textures(maps.size()), {}};
+    for (std::size_t i = 0; i < maps.size(); ++i)
         if (image_of[i] != no_index) {
             loaded.textures[i] = images[image_of[i]].texture;
-            loaded.textures[i].binding = *model.materials[i].map(slot);
+            loaded.textures[i].binding = *maps[i];
             loaded.textures[i].binding.source = images[image_of[i]].texture.binding.source;
         }
     for (const SharedImage& image : images)
@@ -174,11 +181,31 @@ Texture load_color_map(const MapBinding& binding, const Task&) {
 }
 
 LoadedTextures load_normal_maps(const Model& model, const Task& task, const ImageBudget& budget, Packing packing) {
-    return load_maps(model, Slot::normal, load_normal_map, task, budget, packing);
+    return load_maps(maps_in(model, Slot::normal), load_normal_map, task, budget, packing);
 }
 
 LoadedTextures load_color_maps(const Model& model, const Task& task, const ImageBudget& budget) {
-    return load_maps(model, Slot::color, load_color_map, task, budget, Packing::rgb);
+    return load_maps(maps_in(model, Slot::color), load_color_map, task, budget, Packing::rgb);
+}
+
+std::map<Slot, Textures> load_other_maps(const Model& model, std::span<const Slot> slots, const Task& task,
+                                         const ImageBudget& budget) {
+    std::vector<const MapBinding*> maps;
+    for (const Slot slot : slots)
+        for (const Material& material : model.materials) {
+            const MapBinding* map = material.map(slot);
+            const bool is_in_color = slot == Slot::opacity && map != nullptr && material.color_map &&
+                                     map->source.key() == material.color_map->source.key();
+            maps.push_back(is_in_color ? nullptr : map);
+        }
+    const Textures loaded = load_maps(maps, load_color_map, task, budget, Packing::rgb).textures;
+    std::map<Slot, Textures> by_slot;
+    for (std::size_t i = 0, count = model.materials.size(); i < loaded.size(); ++i)
+        if (const MapBinding* map = model.materials[i % count].map(slots[i / count])) {
+            Texture& texture = by_slot.try_emplace(slots[i / count], count).first->second[i % count] = loaded[i];
+            texture.binding = *map;
+        }
+    return by_slot;
 }
 
 std::vector<fs::path> input_files(const Model& model) {
