@@ -222,7 +222,11 @@ int run_check(const Request& request, const Console& console) {
         const std::string title = request.models.size() > 1
                                       ? several(models.size(), "model")
                                       : utf8((named.has_filename() ? named : named.parent_path()).filename());
-        write_file(request.html, as_html(checked, title, label_of("engine", name_of(first.settings.a.engine))),
+        write_file(request.html,
+                   as_html(checked, title,
+                           first.settings.a.engine == Engine::none
+                               ? "No engine was chosen"
+                               : "The engine is " + label_of("engine", name_of(first.settings.a.engine))),
                    {request.force, inputs});
         if (std::ranges::any_of(checked, [](const CheckedModel& it) { return it.error.empty() && it.picture.empty(); }))
             console.remark("OpenGL could not draw here, so the page lacks pictures.");

@@ -142,7 +142,7 @@ std::string as_html(std::span<const CheckedModel> models, const std::string& tit
 <title>Normal map check of {0}</title><style>{1}</style>
 <h1>Normal map check of {0}</h1>
 <p>{2}: <span class=error>{3} with errors</span>, <span class=warning>{4} with warnings only</span>, <span class=clean>{5} clean</span>, {6} unreadable.</p>
-<p class=quiet>Checked by tbnscope {7}. Engine: {8}. In each picture, white marks show where the worst finding is.</p>
+<p class=quiet>Checked by tbnscope {7}. {8}. In each picture, coloured outlines show where the worst finding is.</p>
 )",
                     escaped(title), style, several(models.size(), "model"), count("error"), count("warning"),
                     count("clean"), count("unreadable"), TBNSCOPE_VERSION, escaped(pipeline));

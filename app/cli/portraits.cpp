@@ -14,7 +14,8 @@ std::string Portraits::draw(Document& document, Settings settings, const Diagnos
     if (!is_clean(diagnosis))
         settings.selection = {.kind = Selection::Kind::finding, .finding = diagnosis.findings[0].id};
     const Scene scene = without_outside_images(build_scene(document, settings, task), settings).first;
-    focus_on_selection(settings.view, scene, settings.selection, true);
+    if (!is_clean(diagnosis) && diagnosis.findings[0].share < 0.5F) // Otherwise it shows from any side.
+        focus_on_selection(settings.view, scene, settings.selection, true);
     settings.view.focus.reset(); // The model must be recognised too.
 
     // Where there is no GL the job is dropped, which breaks its promise.

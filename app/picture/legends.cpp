@@ -75,7 +75,8 @@ std::vector<Legend> legends_of(const Scene& scene, const Settings& settings) {
                            {{palette::selection,
                              fmt::format("vertices: {}", selection.row ? row_of(*selection.row).label : "other")}}});
     if (const Finding* finding = selected_finding(scene, selection); finding != nullptr && !finding->faces.empty())
-        legends.push_back({"Selected", {{palette::selection, std::string(find_kind(finding->id)->title)}}});
+        legends.push_back(
+            {"Selected", {{color_when_selected(*finding, view), std::string(find_kind(finding->id)->title)}}});
     return legends;
 }
 

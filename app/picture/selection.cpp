@@ -184,7 +184,7 @@ Segments marks_of(const Scene& scene, const Cell& cell, const Selection& selecti
                 add_face(out, scene.a.pane, space, face, palette::of(finding->severity));
     if (const Finding* finding = selected_finding(scene, selection))
         for (const Index face : finding->faces)
-            add_face(out, scene.a.pane, space, face, palette::selection);
+            add_face(out, scene.a.pane, space, face, color_when_selected(*finding, cell.view));
     if (const std::optional<Difference>& difference = cell.variant->difference;
         difference && difference->is_visible() && !cell.view.bare)
         std::ranges::copy(ring_segments(first_pane(scene).pane, space, difference->worst,

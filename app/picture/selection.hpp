@@ -16,6 +16,11 @@ vec3 place_at(const Scene& scene, const Cell& cell, vec2 pixel);
 /// The selected finding, or null.
 const Finding* selected_finding(const Scene& scene, const Selection& selection);
 
+/// That of its severity, unless the other findings are marked too.
+inline Color color_when_selected(const Finding& finding, const View& view) {
+    return view.overlays.has(Overlay::findings) ? palette::selection : palette::of(finding.severity);
+}
+
 /// The triangles that a selection stands for. None for a ledger row.
 std::vector<Index> selected_faces(const Scene& scene, const Selection& selection);
 
