@@ -3,6 +3,7 @@
 #include "meshproc/array.hpp"
 #include "meshproc/geometry.hpp"
 
+#include <cstring>
 #include <functional>
 #include <span>
 
@@ -18,9 +19,27 @@ struct Image {
     Array<std::uint8_t> bytes; ///< Rows are packed.
 
     /// Channels run from 0 to 1.
-    vec4 texel(int x, int y) const;
-    void set_texel(int x, int y, vec4 value);
+    vec4 texel(int x, int y) const { return bits == 8 ? load<std::uint8_t>(x, y) : load<std::uint16_t>(x, y); }
+    void set_texel(int x, int y, vec4 value) {
+        bits == 8 ? store<std::uint8_t>(x, y, value) : store<std::uint16_t>(x, y, value);
+    }
     bool operator==(const Image&) const = default;
+
+private:
+    std::size_t number_of(int x, int y) const { return std::size_t(y) * std::size_t(width) + std::size_t(x); }
+
+    template <class Channel>
+    vec4 load(int x, int y) const {
+        glm::vec<4, Channel> stored;
+        std::memcpy(&stored.x, &bytes[number_of(x, y) * sizeof stored], sizeof stored);
+        return vec4(stored) * (1.0F / std::numeric_limits<Channel>::max());
+    }
+    template <class Channel>
+    void store(int x, int y, vec4 value) {
+        const glm::vec<4, Channel> stored(glm::clamp(value, 0.0F, 1.0F) * float{std::numeric_limits<Channel>::max()} +
+                                          0.5F);
+        std::memcpy(&bytes[number_of(x, y) * sizeof stored], &stored.x, sizeof stored);
+    }
 };
 
 /// Linear RGBA with no upper bound, top row first.
@@ -41,8 +60,9 @@ struct ImageHeader {
 /// Transparent black.
 Image make_image(int width, int height, int bits = 8);
 
-/// Half as wide and high, rounded up. Each texel is the mean of four.
-Image halved(const Image& image);
+/// Half as wide and high, rounded down as a mipmap is. Each texel is the mean of four: for sRGB colours, nearly that of
+/// their light.
+Image halved(const Image& image, bool is_srgb = false);
 
 /// A normal map's colour, with the blue that makes its vector unit.
 vec3 with_unit_blue(vec3 color);

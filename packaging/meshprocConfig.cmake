@@ -4,7 +4,6 @@ foreach(package embree FastFloat fmt glm meshoptimizer nlohmann_json PkgConfig s
   find_dependency(${package})
 endforeach()
 find_dependency(ICU COMPONENTS uc)
-find_dependency(ZLIB)
 foreach(module spng stb tinyobjloader)
   pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()

@@ -140,10 +140,17 @@ Texture make_texture(const Image& image, bool is_srgb) {
     glBindTexture(GL_TEXTURE_2D, texture);
     const bool deep = image.bits == 16;
     const GLint format = is_srgb ? GL_SRGB8_ALPHA8 : deep ? GL_RGBA16 : GL_RGBA8;
-    glTexImage2D(GL_TEXTURE_2D, 0, format, image.width, image.height, 0, GL_RGBA,
-                 deep ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, image.bytes.data());
-    glGenerateMipmap(GL_TEXTURE_2D);
+    const auto upload = [&](GLint level, ivec2 size, const void* texels) {
+        glTexImage2D(GL_TEXTURE_2D, level, format, size.x, size.y, 0, GL_RGBA,
+                     deep ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, texels);
+    };
+    // Mesa makes room for all levels only if it knows beforehand that they will come.
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    upload(0, {image.width, image.height}, image.bytes.data());
+    // Software GL would compile shaders for glGenerateMipmap in every run, which takes a fifth of a second.
+    Image smaller = halved(image, is_srgb);
+    for (GLint level = 1; std::max(image.width, image.height) >> level > 0; smaller = halved(smaller, is_srgb))
+        upload(level++, {smaller.width, smaller.height}, smaller.bytes.data());
     return texture;
 }
 

@@ -82,6 +82,8 @@ void Renderer::begin(ivec2 size, Color background) {
 void Renderer::fill(const Rect& area, Color color) {
     const vec4 floats = vec4(color) / 255.0F;
     state_->use_sheet(area);
+    if (area.size == state_->sheets.front().target.size) // A clipped clear costs software GL a shader.
+        glDisable(GL_SCISSOR_TEST);
     glClearColor(floats.r, floats.g, floats.b, floats.a);
     glClear(GL_COLOR_BUFFER_BIT);
     glDisable(GL_SCISSOR_TEST);

@@ -6,7 +6,7 @@ build_packages=(
     g++ cmake make ninja-build pkg-config python3-glad libglfw3-dev libegl1 libgl1 libgl1-mesa-dri libimgui-dev libglm-dev
     libstb-dev libtinyobjloader-dev libtinygltf-dev libsimdjson-dev nlohmann-json3-dev libfast-float-dev libembree-dev
     libtbb-dev libspng-dev libcli11-dev libfmt-dev libicu-dev libfontconfig-dev libxxhash-dev fonts-inter
-    fonts-dejavu-core xclip wl-clipboard zlib1g-dev libdraco-dev libmeshoptimizer-dev libdeflate-dev libtiff-dev
+    fonts-dejavu-core xclip wl-clipboard libdraco-dev libmeshoptimizer-dev libdeflate-dev libtiff-dev
     libwebp-dev libtinyexr-dev
 )
 test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-apps imagemagick)

@@ -96,10 +96,10 @@ ConvertedMap convert_map(Document& document, const Settings& settings, const Tas
     };
     Pipeline a = settings.a, b = settings.b.value_or(a);
     Textures maps = read_map(a);
-    const Diagnosis diagnosis =
-        settings.object_space ? Diagnosis() : diagnose(analyzer, document.recipe(a, task), maps, {}, task);
-    const bool object_space = settings.object_space || (!diagnosis.maps.empty() && diagnosis.maps[0].object_space);
+    const bool object_space =
+        settings.object_space || holds_object_space(analyzer, document.recipe(a, task), maps, task);
     const bool repairs = !settings.b && !object_space;
+    const Diagnosis diagnosis = repairs ? diagnose(analyzer, document.recipe(a, task), maps, {}, task) : Diagnosis();
     if (repairs) {
         a = with_cure(a, diagnosis.maps.empty() ? Cure() : diagnosis.maps[0].cure);
         a.strength = settings.a.strength; // That is the material's to change.

@@ -28,9 +28,12 @@ Variant make_variant(Document& document, const SceneRequest& request, const Pipe
     Pane& pane = variant.pane;
     pane.model = analyzer.model();
     pane.decoding = recipe.decoding;
-    pane.normal_maps = textures_of(document.normal_maps(pipeline, task));
-    pane.color_maps = textures_of(document.color_maps(settings.texture, task));
-    pane.other_maps = document.other_maps(needs.studio_maps, task);
+    pane.normal_maps = needs.own_images ? textures_of(document.normal_maps(pipeline, task))
+                                        : document.bound_normal_maps(pipeline, task);
+    pane.color_maps = needs.own_images ? textures_of(document.color_maps(settings.texture, task))
+                                       : document.bound_color_maps(settings.texture, task);
+    pane.other_maps = needs.own_images ? document.other_maps(needs.studio_maps, task)
+                                       : std::make_shared<const std::map<Slot, Textures>>();
     if (needs.environment)
         pane.environment = document.environment(settings.environment);
     task.begin("Computing frames");
@@ -97,20 +100,20 @@ void each_variant(Scene& scene, Visit&& visit) {
 Scene with_variants(Document& document, const SceneRequest& request, bool with_b, const Task& task) {
     const Settings& settings = request.settings;
     Scene scene{.model = document.analyzer.model(), .compare = settings.compare};
-    document.read_images(
-        settings, task,
-        [&] {
-            document.analyzer.topology(settings.a.mesh_options(), task);
-            if (request.needs.seams || request.needs.edges)
-                document.analyzer.edges(settings.a.mesh_options(), task);
-            if (request.needs.environment)
-                document.environment(settings.environment);
-        },
-        request.needs.studio_maps);
+    const auto prepare = [&] {
+        document.analyzer.topology(settings.a.mesh_options(), task);
+        if (request.needs.seams || request.needs.edges)
+            document.analyzer.edges(settings.a.mesh_options(), task);
+        if (request.needs.environment)
+            document.environment(settings.environment);
+    };
+    if (request.needs.own_images) {
+        document.read_images(settings, task, prepare, request.needs.studio_maps);
+        scene.reduced_side = document.normal_maps(settings.a, task)->reduced_side;
+        if (!scene.reduced_side)
+            scene.reduced_side = document.color_maps(settings.texture, task)->reduced_side;
+    }
     scene.a = make_variant(document, request, settings.a, task);
-    scene.reduced_side = document.normal_maps(settings.a, task)->reduced_side;
-    if (!scene.reduced_side)
-        scene.reduced_side = document.color_maps(settings.texture, task)->reduced_side;
     if (with_b)
         scene.b = make_variant(document, request, pipeline_b(settings, scene.a.recipe.preset), task);
     for (const Pipeline& pipeline : tile_pipelines(settings.compare, scene.a))

@@ -47,6 +47,7 @@ std::string reduction_sentence(const Scene& scene);
 /// The parts of a scene that are computed only on demand.
 struct Needs {
     bool seams, charts, edges, thickness, diagnosis, rays, environment, studio_maps;
+    bool own_images = true; ///< Without them, the model's maps are only named.
 
     bool operator==(const Needs&) const = default;
 };
@@ -65,7 +66,7 @@ SceneRequest window_request(const Settings& settings);
 /// Only what the picture shows.
 Scene build_scene(Document& document, const Settings& settings, const Task& task);
 
-/// The least that can be drawn in the window.
+/// The least that can be drawn in the window. It needs none of the later stages.
 Scene first_scene(Document& document, const SceneRequest& request, const Task& task);
 
 /// Also what the window's panels show. Calls `publish` after each stage, starting as soon as there is something to

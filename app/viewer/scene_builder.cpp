@@ -43,7 +43,10 @@ Loaded::Loaded(Start its_start, const Task& task, const std::function<void(Setti
     ends_with_line_end = is_blank(last[0]);
     if (adjust)
         adjust(start.settings, document->model());
-    scene = std::make_shared<const Scene>(first_scene(*document, window_request(start.settings), task));
+    // A model that is opened shows before its images are decoded. One that is read again must not flash bare.
+    SceneRequest request = window_request(start.settings);
+    request.needs.own_images = start.is_reload || document->model().is_stand_in;
+    scene = std::make_shared<const Scene>(first_scene(*document, request, task));
 }
 
 void SceneBuilder::adopt(const Loaded& loaded) {
@@ -53,8 +56,7 @@ void SceneBuilder::adopt(const Loaded& loaded) {
     offer = loaded.offer;
     scene_ = loaded.scene;
     shown_ = window_request(loaded.start.settings);
-    if (scene_->reduced_side)
-        viewer_.notices.push_back(reduction_sentence(*scene_));
+
     forget_what_is_gone(viewer_.settings, *scene_->model);
     requested_.reset();
     settled_ = viewer_.settings;
@@ -79,6 +81,8 @@ bool SceneBuilder::update() {
                       previous = scene_](const Task& task) mutable {
         build_scene_in_stages(*document, request, std::move(previous), task, [&](const Scene& scene) {
             const auto show = [this, request, wanted, shared = std::make_shared<const Scene>(scene)] {
+                if (shared->reduced_side && !scene_->reduced_side)
+                    viewer_.notices.push_back(reduction_sentence(*shared));
                 scene_ = shared;
                 shown_ = request;
                 if (shared->is_settled && load_options(wanted) == load_options(settled_))

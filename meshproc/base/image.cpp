@@ -15,34 +15,20 @@ std::size_t offset_of(const Image& image, int x, int y) {
     return pixel * static_cast<std::size_t>(image.bits / 2);
 }
 
-template <class Channel>
-vec4 load(const std::uint8_t* bytes) {
-    glm::vec<4, Channel> stored;
-    std::memcpy(&stored.x, bytes, sizeof stored);
-    return vec4(stored) * (1.0F / std::numeric_limits<Channel>::max());
-}
-
-template <class Channel>
-void store(std::uint8_t* bytes, vec4 value) {
-    const glm::vec<4, Channel> stored(glm::clamp(value, 0.0F, 1.0F) * float{std::numeric_limits<Channel>::max()} +
-                                      0.5F);
-    std::memcpy(bytes, &stored.x, sizeof stored);
-}
-
-template <class Channel>
-void halve_rows(std::array<const std::uint8_t*, 2> rows, int width, std::uint8_t* out) {
-    using Texel = glm::vec<4, Channel>;
-    for (int left = 0; left < width; left += 2, out += sizeof(Texel)) {
-        glm::uvec4 sum(2); // So that the division rounds.
-        for (const std::uint8_t* row : rows)
-            for (const int x : {left, std::min(left + 1, width - 1)}) {
-                Texel texel;
-                std::memcpy(&texel.x, row + static_cast<std::size_t>(x) * sizeof texel, sizeof texel);
-                sum += glm::uvec4(texel);
-            }
-        const Texel mean(sum / 4U);
-        std::memcpy(out, &mean.x, sizeof mean);
-    }
+/// `step` is 0 for an image that is one texel wide. It is written so that it vectorises.
+template <class Channel, bool is_srgb>
+void halve_rows(const Channel* __restrict top, const Channel* __restrict bottom, std::size_t width, std::size_t step,
+                Channel* __restrict out) {
+    constexpr std::array<float, 4> of_light{1, 1, 1, 0}; // Alpha has no gamma.
+    for (std::size_t x = 0; x < width; ++x)
+        for (std::size_t k = 0; k < 4; ++k) {
+            const int a = top[8 * x + k], b = top[8 * x + step + k], c = bottom[8 * x + k],
+                      d = bottom[8 * x + step + k];
+            const float mean = float(a + b + c + d) / 4;
+            const float squares = float(a) * float(a) + float(b) * float(b) + float(c) * float(c) + float(d) * float(d);
+            out[4 * x + k] = static_cast<Channel>(
+                is_srgb ? int(mean + (std::sqrt(squares) / 2 - mean) * of_light[k] + 0.5F) : (a + b + c + d + 2) / 4);
+        }
 }
 
 int wrapped(int at, int size, Wrap wrap) {
@@ -57,16 +43,6 @@ int wrapped(int at, int size, Wrap wrap) {
 
 } // namespace
 
-vec4 Image::texel(int x, int y) const {
-    const std::uint8_t* at = bytes.data() + offset_of(*this, x, y);
-    return bits == 8 ? load<std::uint8_t>(at) : load<std::uint16_t>(at);
-}
-
-void Image::set_texel(int x, int y, vec4 value) {
-    std::uint8_t* at = bytes.data() + offset_of(*this, x, y);
-    bits == 8 ? store<std::uint8_t>(at, value) : store<std::uint16_t>(at, value);
-}
-
 Image make_image(int width, int height, int bits) {
     Image image{width, height, bits, {}};
     image.bytes.resize(offset_of(image, 0, height));
@@ -74,14 +50,25 @@ Image make_image(int width, int height, int bits) {
     return image;
 }
 
-Image halved(const Image& image) {
-    Image half = make_image((image.width + 1) / 2, (image.height + 1) / 2, image.bits);
-    const auto fill_row = [&](Index row) {
-        const int top = 2 * static_cast<int>(row), bottom = std::min(top + 1, image.height - 1);
-        const std::array rows{&image.bytes[offset_of(image, 0, top)], &image.bytes[offset_of(image, 0, bottom)]};
-        std::uint8_t* out = &half.bytes[offset_of(half, 0, top / 2)];
-        image.bits == 8 ? halve_rows<std::uint8_t>(rows, image.width, out)
-                        : halve_rows<std::uint16_t>(rows, image.width, out);
+Image halved(const Image& image, bool is_srgb) {
+    Image half{std::max(image.width / 2, 1), std::max(image.height / 2, 1), image.bits, {}};
+    half.bytes.resize(offset_of(half, 0, half.height));
+    const auto fill_row_of = [&]<class Channel>(Channel, int y) {
+        const auto row = [&](int number) {
+            return reinterpret_cast<const Channel*>(
+                &image.bytes[offset_of(image, 0, std::min(number, image.height - 1))]);
+        };
+        auto* out = reinterpret_cast<Channel*>(&half.bytes[offset_of(half, 0, y)]);
+        const auto width = static_cast<std::size_t>(half.width);
+        if (image.width == 1)
+            halve_rows<Channel, false>(row(2 * y), row(2 * y + 1), width, 0, out);
+        else if (is_srgb)
+            halve_rows<Channel, true>(row(2 * y), row(2 * y + 1), width, 4, out);
+        else
+            halve_rows<Channel, false>(row(2 * y), row(2 * y + 1), width, 4, out);
+    };
+    const auto fill_row = [&](Index y) {
+        image.bits == 8 ? fill_row_of(std::uint8_t{}, int(y)) : fill_row_of(std::uint16_t{}, int(y));
     };
     for_each_index(static_cast<Index>(half.height), {}, fill_row, 64);
     return half;

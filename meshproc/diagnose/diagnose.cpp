@@ -62,4 +62,8 @@ Diagnosis diagnose(Analyzer& analyzer, const Recipe& recipe, const Textures& nor
     return diagnosis;
 }
 
+bool holds_object_space(Analyzer& analyzer, const Recipe& recipe, const Textures& normal_maps, const Task& task) {
+    return examine_first_content(Survey(analyzer, recipe, normal_maps, task)).kind == MapKind::object_space;
+}
+
 } // namespace tbn

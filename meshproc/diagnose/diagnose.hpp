@@ -20,4 +20,7 @@ struct Diagnosis {
 Diagnosis diagnose(Analyzer& analyzer, const Recipe& recipe, const Textures& normal_maps,
                    std::span<const Finding> earlier = {}, const Task& task = {});
 
+/// What `diagnose` would say of that for the one decoded map among `normal_maps`, at a small part of its cost.
+bool holds_object_space(Analyzer& analyzer, const Recipe& recipe, const Textures& normal_maps, const Task& task = {});
+
 } // namespace tbn

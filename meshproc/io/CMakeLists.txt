@@ -1,6 +1,5 @@
 find_package(simdjson REQUIRED)
 find_package(TinyGLTF REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(tinyexr REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET draco libdeflate libtiff-4 libwebp)
@@ -13,4 +12,4 @@ target_link_libraries(meshproc_io
   PUBLIC meshproc_core
   PRIVATE FastFloat::fast_float fmt::fmt ICU::uc nlohmann_json::nlohmann_json simdjson::simdjson TinyGLTF::TinyGLTF
           meshoptimizer::meshoptimizer tinyexr::tinyexr PkgConfig::codecs
-          PkgConfig::spng PkgConfig::stb PkgConfig::tinyobjloader ZLIB::ZLIB)
+          PkgConfig::spng PkgConfig::stb PkgConfig::tinyobjloader)

@@ -17,7 +17,8 @@ bool prefers_second(const Mesh& mesh, Index face, Diagonal diagonal) {
 }
 
 Index longest_edge(const Mesh& mesh, Index face) {
-    return std::ranges::max({3 * face, 3 * face + 1, 3 * face + 2}, {}, [&](Index corner) {
+    const std::array corners{3 * face, 3 * face + 1, 3 * face + 2};
+    return *std::ranges::max_element(corners, {}, [&](Index corner) {
         return glm::distance(mesh.positions[corner], mesh.positions[next_corner(corner)]);
     });
 }
@@ -94,7 +95,7 @@ SurfacePoint PointFinder::operator()(SurfacePoint point) const {
         return point;
     const vec3 position = interpolate(on_face(from_.positions, point.face), point.weights);
     const auto on = [&](Index face) { return SurfacePoint{face, weights_of(position, on_face(to_.positions, face))}; };
-    return std::ranges::max({on(point.face), on(other_half_[point.face])}, {}, [](const SurfacePoint& it) {
+    return std::ranges::max(on(point.face), on(other_half_[point.face]), {}, [](const SurfacePoint& it) {
         return std::min({it.weights.x, it.weights.y, it.weights.z});
     });
 }

@@ -1,3 +1,5 @@
 pkg_check_modules(tinyobjloader REQUIRED IMPORTED_TARGET tinyobjloader)
 add_executable(bench_library bench_library.cpp)
-target_link_libraries(bench_library PRIVATE meshproc_io fmt::fmt nlohmann_json::nlohmann_json TBB::tbb PkgConfig::tinyobjloader)
+target_link_libraries(bench_library PRIVATE meshproc_core fmt::fmt PkgConfig::tinyobjloader)
+add_executable(bench_frames bench_frames.cpp)
+target_link_libraries(bench_frames PRIVATE app fmt::fmt)

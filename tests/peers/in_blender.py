@@ -1,4 +1,4 @@
-"""Runs in Blender: writes its monkey as OBJ, and times its tangents and its Raycast node on that mesh.
+"""Runs in Blender: writes its monkey as OBJ and FBX, and times its tangents and its Raycast node on that mesh.
 
 Usage: blender -b -P in_blender.py -- LEVELS OUT.obj
 """
@@ -19,16 +19,17 @@ bpy.ops.object.convert(target="MESH")
 bpy.ops.object.shade_smooth()
 if not os.path.exists(path):
     bpy.ops.wm.obj_export(filepath=path, export_materials=False)
+    bpy.ops.export_scene.fbx(filepath=path.replace(".obj", ".fbx"))
 
 
-def best_of_three(work, undo):
+def median_of_three(work, undo):
     times = []
     for _ in range(3):
         start = time.perf_counter()
         work()
         times.append(1000 * (time.perf_counter() - start))
         undo()
-    return min(times)
+    return sorted(times)[1]
 
 
 def thickness_nodes():
@@ -56,9 +57,9 @@ def thickness_nodes():
     return tree
 
 
-tangents = best_of_three(monkey.data.calc_tangents, monkey.data.free_tangents)
+tangents = median_of_three(monkey.data.calc_tangents, monkey.data.free_tangents)
 monkey.modifiers.new("thickness", "NODES").node_group = thickness_nodes()
-raycast = best_of_three(bpy.context.view_layer.update, monkey.data.update)
+raycast = median_of_three(bpy.context.view_layer.update, monkey.data.update)
 baked = monkey.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.attributes["thickness"].data
 assert baked[0].value > 0
 print("TIMES", json.dumps({"tangents": tangents, "raycast": raycast}))

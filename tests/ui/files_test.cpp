@@ -238,5 +238,14 @@ TEST_F(Files, TheExportDialogListsWhatThisModelLosesBeforeSaving) {
     EXPECT_EQ(dialog(), "Export");
 }
 
+TEST_F(Files, GeometryShowsBeforeItsImagesAreDecoded) {
+    const Loaded loaded({"supply_crate.obj", {}, {}}, {});
+    EXPECT_EQ(loaded.scene->a.pane.vertices->values.size(), 24);
+    EXPECT_FALSE(loaded.scene->a.pane.map(Slot::normal, 0).image);
+    EXPECT_FALSE(loaded.document->analyzer.timings.contains("images"));
+    drop({"supply_crate.obj"});
+    EXPECT_TRUE(scene().a.pane.map(Slot::normal, 0).image);
+}
+
 } // namespace
 } // namespace tbn::test

@@ -120,7 +120,7 @@ void draw_columns(Ui& ui) {
         if (!drop_down(ui, key, taken, -1, 160 * ui.scale(), find_setting("columns").help))
             continue;
         for (const std::string& choice : choices)
-            if (row(ui, key + "=" + choice, {.words = choice, .selected = choice == taken}, {})) {
+            if (row(ui, fmt::format("{}={}", key, choice), {.words = choice, .selected = choice == taken}, {})) {
                 std::map<Role, std::string>& columns = ui.viewer.settings.columns;
                 std::erase_if(columns, [&](const auto& entry) { return entry.second == choice && choice != "none"; });
                 columns[role] = choice;

@@ -13,13 +13,4 @@ vec3 undo_gamma(vec3 color, Gamma gamma) {
     return gamma == Gamma::decoded ? glm::convertLinearToSRGB(color) : color;
 }
 
-vec3 encode_texel(vec3 texel, const Decoding& decoding, float strength) {
-    texel /=
-        vec3(flips_red(decoding.fault) ? -strength : strength, decoding.green == Green::down ? -strength : strength, 1);
-    if (swaps_channels(decoding.fault))
-        std::swap(texel.x, texel.y);
-    const vec3 color = unit_or_zero(texel) * 0.5F + 0.5F;
-    return decoding.fault == Fault::srgb ? glm::convertLinearToSRGB(color) : color;
-}
-
 } // namespace tbn

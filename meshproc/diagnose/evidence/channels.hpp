@@ -17,6 +17,13 @@ enum class Gamma : std::uint8_t {
 vec3 undo_gamma(vec3 color, Gamma gamma);
 
 /// The inverse of `decode_texel`.
-vec3 encode_texel(vec3 texel, const Decoding& decoding, float strength = 1);
+inline vec3 encode_texel(vec3 texel, const Decoding& decoding, float strength = 1) {
+    texel /=
+        vec3(flips_red(decoding.fault) ? -strength : strength, decoding.green == Green::down ? -strength : strength, 1);
+    if (swaps_channels(decoding.fault))
+        std::swap(texel.x, texel.y);
+    const vec3 color = unit_or_zero(texel) * 0.5F + 0.5F;
+    return decoding.fault == Fault::srgb ? glm::convertLinearToSRGB(color) : color;
+}
 
 } // namespace tbn

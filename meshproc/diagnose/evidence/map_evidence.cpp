@@ -152,4 +152,10 @@ std::vector<MapEvidence> examine_maps(const Survey& survey) {
     return maps;
 }
 
+MapContent examine_first_content(const Survey& survey) {
+    const std::vector<MapUse> uses = list_map_uses(survey);
+    return uses.empty() || !uses[0].texture.image || uses[0].texture.x_in_alpha ? MapContent()
+                                                                                : examine_content(survey, uses[0]);
+}
+
 } // namespace tbn

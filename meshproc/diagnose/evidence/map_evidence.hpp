@@ -48,4 +48,7 @@ struct MapEvidence {
 /// One for each of `Survey::baked_maps`.
 std::vector<MapEvidence> examine_maps(const Survey& survey);
 
+/// Only what the texels of the first map say.
+MapContent examine_first_content(const Survey& survey);
+
 } // namespace tbn

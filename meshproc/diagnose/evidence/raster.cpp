@@ -78,16 +78,6 @@ dvec2 span_at(const Triangle2& triangle, double y) {
     return span;
 }
 
-vec3 weights_at(const Triangle2& triangle, dvec2 point) {
-    const auto area = [](dvec2 a, dvec2 b) { return a.x * b.y - a.y * b.x; };
-    const dvec2 edge1 = triangle[1] - triangle[0];
-    const dvec2 edge2 = triangle[2] - triangle[0];
-    const dvec2 offset = point - triangle[0];
-    const double whole = area(edge1, edge2);
-    const vec2 at = whole != 0 ? vec2(dvec2(area(offset, edge2), area(edge1, offset)) / whole) : vec2(0);
-    return {1 - at.x - at.y, at.x, at.y};
-}
-
 bool rasterize(const TexelLayout& layout, const Task& task, const TexelVisit& visit) {
     const dvec2 size = layout.size;
     std::atomic<bool> reached_limit = false;

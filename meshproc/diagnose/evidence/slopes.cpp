@@ -2,6 +2,8 @@
 
 #include "meshproc/diagnose/evidence/raster.hpp"
 #include "meshproc/parallel.hpp"
+#include "meshproc/platform/vectors.hpp"
+#include <numeric>
 
 namespace tbn {
 namespace {
@@ -17,29 +19,44 @@ struct Tile {
     Plane p, q, inside;
 };
 
-void read_tile(const Image& image, const Grid<std::uint8_t>& covered, ivec2 corner, Tile& tile) {
+template <class Texel>
+void read_slopes(const std::uint8_t* bytes, std::size_t count, float* __restrict p, float* __restrict q) {
     constexpr float least_z = 0.3F; // A steeper texel would outweigh its whole block.
-    const std::size_t step = std::size_t(image.bits) / 8;
+    for (std::size_t x = 0; x < count; ++x) {
+        Texel texel = 0;
+        std::memcpy(&texel, bytes + x * sizeof texel, sizeof texel);
+        // The high byte of each channel.
+        const auto channel = [&](std::size_t k) {
+            return float(int(texel >> ((k + 1) * 2 * sizeof texel - 8) & 255)) - 127.5F;
+        };
+        const float scale = 1 / std::max(channel(2), least_z * 127.5F);
+        p[x] = channel(0) * scale;
+        q[x] = channel(1) * scale;
+    }
+}
+
+void read_tile(const Image& image, const Grid<std::uint8_t>& covered, ivec2 corner, Tile& tile) {
+    const auto count = std::size_t(std::min(tile_side, image.width - corner.x));
     for (std::size_t y = 0; y < tile_side; ++y) {
-        tile.inside[y].fill(0);
-        tile.p[y] = tile.q[y] = tile.inside[y];
         const int row = corner.y + int(y);
+        if (row >= image.height || count < tile_side) {
+            tile.inside[y].fill(0);
+            tile.p[y] = tile.q[y] = tile.inside[y];
+        }
         if (row >= image.height)
             continue;
-        // The last byte of a channel is its high one.
-        const std::uint8_t* bytes =
-            &image.bytes[4 * step * (std::size_t(row) * std::size_t(image.width) + std::size_t(corner.x)) + step - 1];
-        const std::uint8_t* here = &covered.at(corner.x, row);
+        const std::uint8_t* bytes = &image.bytes[std::size_t(image.bits / 2) *
+                                                 (std::size_t(row) * std::size_t(image.width) + std::size_t(corner.x))];
+        image.bits == 8 ? read_slopes<std::uint32_t>(bytes, count, tile.p[y].data(), tile.q[y].data())
+                        : read_slopes<std::uint64_t>(bytes, count, tile.p[y].data(), tile.q[y].data());
         const std::uint8_t* above = &covered.at(corner.x, std::max(row - 1, 0));
         const std::uint8_t* below = &covered.at(corner.x, std::min(row + 1, image.height - 1));
-        for (std::size_t x = 0, count = std::size_t(std::min(tile_side, image.width - corner.x)); x < count; ++x) {
-            const auto channel = [&](std::size_t k) { return float(bytes[(4 * x + k) * step]) - 127.5F; };
-            const float scale = 1 / std::max(channel(2), least_z * 127.5F);
-            tile.p[y][x] = channel(0) * scale;
-            tile.q[y][x] = channel(1) * scale;
-            tile.inside[y][x] =
-                float(here[x] & above[x] & below[x] & here[x == 0 ? 0 : x - 1] & here[std::min(x + 1, count - 1)]);
-        }
+        std::array<std::uint8_t, tile_side + 2> here; // With its ends repeated.
+        std::copy_n(&covered.at(corner.x, row), count, &here[1]);
+        here[0] = here[1];
+        here[count + 1] = here[count];
+        for (std::size_t x = 0; x < count; ++x)
+            tile.inside[y][x] = float(here[x] & here[x + 1] & here[x + 2] & above[x] & below[x]);
     }
 }
 
@@ -62,24 +79,30 @@ void vote(const Tile& tile, std::size_t left, std::size_t top, std::size_t level
     constexpr float fewest_cells = 25;        // Half of the block.
     constexpr float noise = 1e-5F;            // The variance that rounding to 8 bits leaves in a flat block.
     constexpr float least_correlation = 0.6F; // Even under a wrong reading, round bumps give a third.
-    // In each vector: dp/dy, dq/dx, dp/dx and dq/dy.
-    vec4 sum(0), squares(0);
-    vec2 products(0);
-    float cells = 0;
+    // A lane for each column of cells, of which the last lies outside the block.
+    using Lanes = std::array<float, block_side>;
+    constexpr Lanes in_block{1, 1, 1, 1, 1, 1, 1, 0};
+    std::array<Lanes, 11> totals{};
     for (std::size_t y = top; y + 1 < top + block_side; ++y)
-        for (std::size_t x = left; x + 1 < left + block_side; ++x) {
-            const float inside =
-                tile.inside[y][x] * tile.inside[y][x + 1] * tile.inside[y + 1][x] * tile.inside[y + 1][x + 1];
+        for (std::size_t lane = 0; lane < block_side; ++lane) {
+            const std::size_t x = left + lane;
+            const float inside = tile.inside[y][x] * tile.inside[y][x + 1] * tile.inside[y + 1][x] *
+                                 tile.inside[y + 1][x + 1] * in_block[lane];
             const vec2 rising(tile.p[y][x + 1] - tile.p[y + 1][x], tile.q[y][x + 1] - tile.q[y + 1][x]);
             const vec2 falling(tile.p[y + 1][x + 1] - tile.p[y][x], tile.q[y + 1][x + 1] - tile.q[y][x]);
+            // dp/dy, dq/dx, dp/dx and dq/dy.
             const vec4 d =
                 vec4(rising.x - falling.x, rising.y + falling.y, rising.x + falling.x, rising.y - falling.y) *
                 (inside / 2);
-            sum += d;
-            squares += d * d;
-            products += vec2(d.x * d.y, d.z * d.w);
-            cells += inside;
+            const std::array terms{d.x,       d.y,       d.z,       d.w,       d.x * d.x, d.y * d.y,
+                                   d.z * d.z, d.w * d.w, d.x * d.y, d.z * d.w, inside};
+            for (std::size_t k = 0; k < terms.size(); ++k)
+                totals[k][lane] += terms[k];
         }
+    const auto total = [&](std::size_t k) { return std::reduce(totals[k].begin(), totals[k].end()); };
+    const vec4 sum(total(0), total(1), total(2), total(3)), squares(total(4), total(5), total(6), total(7));
+    const vec2 products(total(8), total(9));
+    const float cells = total(10);
     if (cells < fewest_cells)
         return;
     const float own = (squares.z + squares.w) / cells + faint_change,
@@ -93,6 +116,18 @@ void vote(const Tile& tile, std::size_t left, std::size_t top, std::size_t level
     const auto best = std::ranges::max_element(fits);
     if (*best > least_correlation)
         ++votes.of_level[level][std::size_t(best - fits.begin())];
+}
+
+VECTOR_VERSIONS void vote_on_tile(const Image& image, const Grid<std::uint8_t>& covered, ivec2 corner, Tile& tile,
+                                  CurlVotes& votes) {
+    read_tile(image, covered, corner, tile);
+    for (std::size_t level = 0, side = tile_side; level < curl_levels; ++level, side /= 2) {
+        for (std::size_t y = 0; y < side; y += block_side)
+            for (std::size_t x = 0; x < side; x += block_side)
+                if (tile.inside[y + 3][x + 3] + tile.inside[y + 4][x + 4] > 0)
+                    vote(tile, x, y, level, votes);
+        halve(tile, side);
+    }
 }
 
 } // namespace
@@ -131,16 +166,8 @@ CurlVotes vote_on_curl(const Image& image, const Grid<std::uint8_t>& covered, co
     const auto vote_on_row = [&](Index row, Index) {
         CurlVotes votes;
         const auto tile = std::make_unique<Tile>();
-        for (int left = 0; left < image.width; left += tile_side) {
-            read_tile(image, covered, {left, int(row) * tile_side}, *tile);
-            for (std::size_t level = 0, side = tile_side; level < curl_levels; ++level, side /= 2) {
-                for (std::size_t y = 0; y < side; y += block_side)
-                    for (std::size_t x = 0; x < side; x += block_side)
-                        if (tile->inside[y + 3][x + 3] + tile->inside[y + 4][x + 4] > 0)
-                            vote(*tile, x, y, level, votes);
-                halve(*tile, side);
-            }
-        }
+        for (int left = 0; left < image.width; left += tile_side)
+            vote_on_tile(image, covered, {left, int(row) * tile_side}, *tile, votes);
         return votes;
     };
     CurlVotes all;

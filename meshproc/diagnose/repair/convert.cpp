@@ -4,6 +4,7 @@
 #include "meshproc/diagnose/evidence/channels.hpp"
 #include "meshproc/diagnose/evidence/raster.hpp"
 #include "meshproc/diagnose/evidence/survey.hpp"
+#include "meshproc/platform/vectors.hpp"
 #include "meshproc/recut.hpp"
 
 #include <atomic>
@@ -13,13 +14,24 @@ namespace {
 
 constexpr float conflict_cosine = 0.99939F; // 2 degrees: well above the rounding of 8 bits.
 
-mat3 basis_at(const ShadedMesh& shaded, SurfacePoint place) {
-    const ShadedFace corners{on_face(shaded.mesh.positions, place.face),
-                             shaded.mesh.uvs.has(3 * place.face) ? on_face(shaded.mesh.uvs, place.face)
-                                                                 : std::array<vec2, 3>{},
-                             on_face(shaded.frames, place.face)};
-    return shading_basis(corners, place.weights, shaded.decoding);
-}
+/// Gives the basis at places on a mesh, and keeps the last face at hand, since the next place is mostly on it too.
+class Bases {
+public:
+    explicit Bases(const ShadedMesh& shaded) : shaded_(&shaded) {}
+
+    mat3 at(SurfacePoint place) {
+        if (std::exchange(face_, place.face) != place.face)
+            corners_ = {on_face(shaded_->mesh.positions, face_),
+                        shaded_->mesh.uvs.has(3 * face_) ? on_face(shaded_->mesh.uvs, face_) : std::array<vec2, 3>{},
+                        on_face(shaded_->frames, face_)};
+        return shading_basis(corners_, place.weights, shaded_->decoding);
+    }
+
+private:
+    const ShadedMesh* shaded_;
+    Index face_ = no_index;
+    ShadedFace corners_{};
+};
 
 /// The unit vector that `basis` turns into the direction of `normal`. Frames are not orthonormal, so a transpose will
 /// not do; cofactors are the inverse but for its scale, and stay finite where the basis is singular.
@@ -29,6 +41,11 @@ vec3 solve(const mat3& basis, vec3 normal) {
                       dot(across, normal));
     const vec3 texel = unit_or_zero(dot(across, basis[2]) < 0 ? -scaled : scaled);
     return texel != vec3(0) ? texel : vec3(0, 0, 1);
+}
+
+/// Runs `work` with all that it calls inlined, so that its vectors stay in registers.
+VECTOR_VERSIONS bool flattened(const auto& work, Index face, ivec2 at, dvec2 uv) {
+    return work(face, at, uv);
 }
 
 void pad_charts(Image& image, Array<std::uint8_t>& covered, const TexelLayout& layout, int padding, const Task& task) {
@@ -167,9 +184,16 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
         return strength != 0 ? strength : 1;
     };
     const PointFinder on_source(mesh, from.mesh);
+    const bool is_cut_alike = mesh.positions.index == from.mesh.positions.index;
     const bool moves_texels = from.mesh.uvs.values != mesh.uvs.values;
-    const auto needed = [&](Index face, ivec2 at, dvec2 uv) {
-        const SurfacePoint here{face, weights_at(uv_triangle(mesh.uvs, face), uv)}, there = on_source(here);
+    // A row is converted by one thread at a time.
+    struct alignas(64) RowBases {
+        Bases from, to;
+    };
+    std::vector<RowBases> bases_of_row(std::size_t(source.height), {Bases(from), Bases(to)});
+    const auto needed = [&](Index face, ivec2 at, dvec2 uv, RowBases& bases) {
+        const SurfacePoint here{face, weights_at(uv_triangle(mesh.uvs, face), uv)},
+            there = is_cut_alike ? here : on_source(here);
         const MapBinding& binding = from.normal_maps[mesh.materials[face]].binding;
         const vec4 color = moves_texels && from.mesh.uvs.has(3 * there.face)
                                ? sample(source, interpolate(on_face(from.mesh.uvs, there.face), there.weights),
@@ -177,14 +201,15 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
                                : source.texel(at.x, at.y);
         const vec3 normal = options.from_object_space
                                 ? options.object_axes * decode_texel(color, {})
-                                : basis_at(from, there) * decode_texel(color, reading, strength_of(face));
-        return solve(basis_at(to, here), normal);
+                                : bases.from.at(there) * decode_texel(color, reading, strength_of(face));
+        return solve(bases.to.at(here), normal);
     };
     Decoding written = to.decoding;
     written.blue = Blue::read;
     const auto conflicts = [&](Index face, ivec2 at, dvec2 uv) {
+        RowBases bases{Bases(from), Bases(to)};
         return cover_of(at) != 0 && dot(unit_or_zero(decode_texel(image.texel(at.x, at.y), written, strength_of(face))),
-                                        needed(face, at, uv)) < conflict_cosine;
+                                        needed(face, at, uv, bases)) < conflict_cosine;
     };
     constexpr std::uint8_t in_conflict = 2;
     const auto convert_texel = [&](Index face, ivec2 at, dvec2 uv) {
@@ -192,14 +217,15 @@ Conversion convert_normal_map(const Image& source, const ShadedMesh& from, const
             cover_of(at) = 1;
             image.set_texel(
                 at.x, at.y,
-                vec4(encode_texel(needed(face, at, uv), written, strength_of(face)), source.texel(at.x, at.y).w));
+                vec4(encode_texel(needed(face, at, uv, bases_of_row[std::size_t(at.y)]), written, strength_of(face)),
+                     source.texel(at.x, at.y).w));
         } else if (conflicts(face, at, uv)) {
             cover_of(at) = in_conflict;
         }
         return cover_of(at) != in_conflict;
     };
     // Where copies are stacked deeply, a face that differs from them may not have been reached.
-    if (rasterize(layout, task, convert_texel))
+    if (rasterize(layout, task, [&](Index face, ivec2 at, dvec2 uv) { return flattened(convert_texel, face, at, uv); }))
         rasterize({mesh.uvs, faces_in_conflict(layout, task, conflicts), layout.size}, task, convert_texel);
     result.conflicting_texels = static_cast<std::size_t>(std::ranges::count(covered, in_conflict));
     std::ranges::replace(covered, in_conflict, std::uint8_t{1});

@@ -149,26 +149,11 @@ std::vector<Layer> list_layers(const Record& record, std::vector<Finding>& repai
     return layers;
 }
 
-} // namespace
-
-Geometry read_geometry(const Tree& tree, const Record& record, const Task& task) {
-    Geometry out;
+/// The positions and the triangles.
+void read_faces(const Tree& tree, const Record& record, Polygons& polygons, Geometry& out) {
     Mesh& mesh = out.mesh;
-    std::vector<Layer> layers = list_layers(record, out.repairs);
-    Array<double> coordinates;
-    Polygons polygons;
-    // Inflating takes most of the time, so the arrays are read side by side.
-    for_each_in_order(2 * count_of(layers) + 2, task, [&](Index i) {
-        if (i < 2)
-            return i == 0 ? static_cast<void>(coordinates = tree.numbers<double>(record["Vertices"]))
-                          : read_polygons(tree, record["PolygonVertexIndex"], polygons);
-        Layer& layer = layers[i / 2 - 1];
-        if (i % 2 == 0)
-            layer.values = tree.numbers<float>((*layer.record)[layer.values_name]);
-        else
-            layer.indices = tree.numbers<std::int32_t>((*layer.record)[layer.indices_name]);
-    });
-
+    const Array<double> coordinates = tree.numbers<double>(record["Vertices"]);
+    read_polygons(tree, record["PolygonVertexIndex"], polygons);
     const std::span<const dvec3> exact(reinterpret_cast<const dvec3*>(coordinates.data()), coordinates.size() / 3);
     if (const auto last = std::ranges::max_element(polygons.point_of_place);
         last != polygons.point_of_place.end() && *last >= exact.size())
@@ -185,7 +170,7 @@ Geometry read_geometry(const Tree& tree, const Record& record, const Task& task)
         short_faces > 0)
         report(out.repairs, "short-face", "a mesh", std::size_t(short_faces));
     if (mesh.face_flags.empty())
-        return out;
+        return;
     mesh.positions.values.assign(exact.begin(), exact.end());
     mesh.positions.index.resize(polygons.place_of_corner.size());
     std::ranges::transform(polygons.place_of_corner, mesh.positions.index.begin(),
@@ -193,11 +178,34 @@ Geometry read_geometry(const Tree& tree, const Record& record, const Task& task)
     Object& object = mesh.objects.emplace_back(Object{.face_count = mesh.face_count()});
     if (is_far(mesh.positions.values, mesh.positions.index))
         object.transform = measure_from_nearby(mesh.positions.values, mesh.positions.index, exact);
+}
 
+} // namespace
+
+Geometry read_geometry(const Tree& tree, const Record& record, const Task& task) {
+    Geometry out;
+    Mesh& mesh = out.mesh;
+    std::vector<Layer> layers = list_layers(record, out.repairs);
+
+    Polygons polygons;
+    // Inflating takes most of the time, so the arrays are read side by side, and the polygons are cut meanwhile.
+    for_each_in_order(2 * count_of(layers) + 1, task, [&](Index i) {
+        if (i == 0)
+            return read_faces(tree, record, polygons, out);
+        Layer& layer = layers[(i - 1) / 2];
+        if (i % 2 == 1)
+            layer.values = tree.numbers<float>((*layer.record)[layer.values_name]);
+        else
+            layer.indices = tree.numbers<std::int32_t>((*layer.record)[layer.indices_name]);
+    });
+
+    if (mesh.objects.empty())
+        return out;
+    Object& object = mesh.objects[0];
     mesh.materials.assign(mesh.face_count(), 0);
     mesh.smoothing.assign(mesh.face_count(), 1);
     std::vector<Attribute<vec3>> tangents, binormals;
-    for (const Layer& layer : layers) {
+    for (Layer& layer : layers) {
         if (layer.values_name == "Normals") {
             mesh.normals = read_attribute<3>(layer, polygons, "missing-normals", out.repairs);
         } else if (layer.values_name == "UV") {
@@ -220,6 +228,7 @@ Geometry read_geometry(const Tree& tree, const Record& record, const Task& task)
                                  ? read_hard_edges(layer, tree.numbers<std::int32_t>(record["Edges"]), polygons, mesh)
                                  : read_face_numbers(layer, polygons, 0);
         }
+        layer = {}; // The next layer can then use its memory.
     }
     binormals.resize(tangents.size());
     for (std::size_t set = 0; set < tangents.size(); ++set)

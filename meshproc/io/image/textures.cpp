@@ -83,7 +83,7 @@ int side_that_fits(std::span<const SharedImage> images, std::size_t bytes) {
         for (const SharedImage& image : images) {
             ImageHeader header = image.header.value_or(ImageHeader{});
             while (std::max(header.size.x, header.size.y) > side)
-                header.size = (header.size + 1) / 2;
+                header.size = glm::max(header.size / 2, 1);
             total += header.decoded_bytes();
         }
         if (total <= bytes || side == 1)
