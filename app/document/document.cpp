@@ -115,7 +115,7 @@ Shared<std::map<Slot, Textures>> Document::other_maps(bool for_studio, const Tas
                 continue;
             const auto [known, is_new] = is_opaque.try_emplace(map.image.get());
             known->second = is_new ? has_no_transparency(*map.image) : known->second;
-            if (map.binding.channel == Channel::any && (is_in_color || !known->second))
+            if (map.binding.channel == Channel::any && !known->second)
                 map.binding.channel = Channel::alpha;
             if (map.binding.channel == Channel::alpha && known->second)
                 map.image = nullptr;

@@ -136,5 +136,13 @@ TEST_F(Formats, ABindingOnAGltfChangesOnlyItsMaterial) {
     EXPECT_EQ(after["materials"][1]["pbrMetallicRoughness"]["roughnessFactor"], 1);
 }
 
+TEST_F(Formats, AnOpaqueColourMapThatAlsoServesAsOpacityStaysOpaque) {
+    write("paint.png", plain_png({0.2F, 0.2F, 0.2F, 1}));
+    write("a.mtl", "newmtl a\nmap_Kd paint.png\nmap_d paint.png\n");
+    write("a.obj", "mtllib a.mtl\nusemtl a\n" + triangle_obj);
+    ASSERT_RUNS("export", "a.obj", "-o", "a.glb");
+    EXPECT_EQ(document_in("a.glb")["materials"][0].value("alphaMode", "OPAQUE"), "OPAQUE");
+}
+
 } // namespace
 } // namespace tbn::test

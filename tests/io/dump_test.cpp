@@ -43,5 +43,12 @@ TEST(Dump, RefusalsNameTheCauseAndTheLine) {
     EXPECT_THAT(refusal("a.csv", replaced(strip(), "3.00", "three")), HasSubstr("a.csv:6"));
 }
 
+TEST(Dump, BoneWeightsAreNoTangentAndPaddingIsNoSign) {
+    EXPECT_TRUE(load_text("a.csv", replaced(strip(), "TANGENT", "BLENDWEIGHT")).mesh.tangents.empty());
+    const std::string padded = replaced(replaced(strip(), "NORMAL.z", "NORMAL.z, NORMAL.w"), "0.50196, 1.00, 1.00",
+                                        "0.50196, 1.00, 0.00, 1.00");
+    EXPECT_EQ(load_text("a.csv", padded).mesh.tangents[0].w, 1);
+}
+
 } // namespace
 } // namespace tbn::test

@@ -35,5 +35,11 @@ TEST(TextureNames, EqualMatchesAreNotGuessedBetween) {
     EXPECT_EQ(matches({"wood_nor_gl.png", "wood_nor_dx.png"}, Green::down).bindings.begin()->second, "wood_nor_dx.png");
 }
 
+TEST(TextureNames, AMaterialMayBeNamedLikeAKindOfMap) {
+    const std::vector<fs::path> images{"hero_Coat_Normal.png", "hero_Material_Normal.png"};
+    EXPECT_EQ(match_textures(std::vector<std::string>{"Coat", "Material"}, "hero.fbx", images, true).bindings.size(),
+              2);
+}
+
 } // namespace
 } // namespace tbn::test

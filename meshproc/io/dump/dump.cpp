@@ -41,6 +41,13 @@ std::optional<Role> role_by_name(const Column& column) {
     return {};
 }
 
+/// Skinning data often looks like a unit vector.
+bool is_for_skinning(const Column& column) {
+    return std::ranges::any_of(
+        std::array{"weight", "blend", "bone", "joint", "indic"},
+        [name = lowercase(column.name)](const char* part) { return name.find(part) != std::string::npos; });
+}
+
 float mean_over(Index count, auto&& value) {
     const Index step = count / most_samples + 1;
     float sum = 0, samples = 0;
@@ -129,7 +136,8 @@ private:
     std::vector<Index> candidates(auto&& test) const {
         std::vector<Index> found;
         for (Index number = 0; number < count_of(table_.columns); ++number)
-            if (is_free(number) && !role_by_name(table_.columns[number]) && test(table_.columns[number]))
+            if (is_free(number) && !role_by_name(table_.columns[number]) && !is_for_skinning(table_.columns[number]) &&
+                test(table_.columns[number]))
                 found.push_back(number);
         return found;
     }
@@ -267,12 +275,27 @@ private:
         };
         const std::vector<Index> vectors =
             column(Role::tangent) != nullptr ? std::vector{roles_[Role::tangent]} : free_vectors();
-        take_best(Role::uv, candidates([](const Column& it) { return it.width == 2; }), [&](const Column& uvs) {
+        const auto fit_of_uvs = [&](const Column& uvs) {
             return std::accumulate(vectors.begin(), vectors.end(), 0.0F, [&](float best, Index it) {
                 return std::max(best, fit(&table_.columns[it], &uvs, 0));
             });
+        };
+        take_best(Role::uv, candidates([](const Column& it) { return it.width == 2; }), fit_of_uvs);
+        // Unreal packs two sets into one attribute.
+        constexpr float close_fit = 0.8F;
+        take_best(Role::uv, candidates([&](const Column& it) {
+                      return it.width > 2 && 2 * encoding_of(it).second < 1 && fit_of_uvs(it) > close_fit;
+                  }),
+                  fit_of_uvs);
+        // Even a wrong tangent has both signs, unless it is on a flat mesh. Bone weights are never negative.
+        std::vector<Index> tangents = free_vectors();
+        std::erase_if(tangents, [&](Index number) {
+            const Column& it = table_.columns[number];
+            return encoding_of(it).first.name.empty() && column(Role::uv) != nullptr &&
+                   fit(&it, column(Role::uv), 0) < close_fit &&
+                   std::ranges::none_of(it.values, [](vec4 value) { return any(lessThan(value, vec4(0))); });
         });
-        take_best(Role::tangent, free_vectors(), [&](const Column& it) { return fit(&it, column(Role::uv), 0); });
+        take_best(Role::tangent, tangents, [&](const Column& it) { return fit(&it, column(Role::uv), 0); });
         std::vector<Index> rest = free_vectors();
         std::erase_if(rest, [&](Index it) { return 2 * fit(&table_.columns[it], column(Role::uv), 1) < 1; });
         take_best(Role::bitangent, rest, [&](const Column& it) { return fit(&it, column(Role::uv), 1); });
@@ -319,8 +342,15 @@ private:
         mesh.tangents = vectors(Role::tangent);
         mesh.bitangents = mesh.tangents.empty() ? Attribute<vec3>() : without_w(vectors(Role::bitangent));
         const bool tangent_has_sign = holds_signs(Role::tangent, mesh.tangents);
+        // A w that is the same everywhere may only be padding, so the tangent's own comes first.
+        const auto varies = [](const Attribute<vec4>& it) {
+            return std::ranges::any_of(it.values, [&](vec4 value) { return value.w * it.values[0].w < 0; });
+        };
+        const bool is_unreals = !mesh.tangents.empty() && !normals.empty() &&
+                                (lowercase(column(Role::normal)->name).starts_with("tangentz") ||
+                                 column(Role::normal)->name == "ATTRIBUTE2");
         if (!mesh.tangents.empty() && holds_signs(Role::normal, normals) &&
-            (!tangent_has_sign || std::ranges::any_of(normals.values, [](vec4 normal) { return normal.w < 0; }))) {
+            (!tangent_has_sign || (!varies(mesh.tangents) && (varies(normals) || is_unreals)))) {
             for (std::size_t i = 0; i < normals.values.size(); ++i)
                 mesh.tangents.values[i].w = normals.values[i].w;
             notes_.emplace_back("The sign is in the normal's w, as in Unreal.");

@@ -258,7 +258,7 @@ private:
         material.name = printable(source.name);
         material.doubleSided =
             source.two_sided || !job_.model.traits.states_sides; // Else foliage would vanish from behind.
-        const bool has_opacity = maps.contains(Slot::opacity);
+        const bool has_opacity = maps.contains(Slot::opacity) && !maps_.images[maps.at(Slot::opacity).image].is_solid;
         const bool is_cutout =
             has_opacity && source.color.a == 1 && maps_.images[maps.at(Slot::opacity).image].is_cutout;
         material.alphaMode = is_cutout ? "MASK" : has_opacity || source.color.a < 1 ? "BLEND" : "OPAQUE";

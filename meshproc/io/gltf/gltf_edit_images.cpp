@@ -191,6 +191,15 @@ private:
                (*source.embedded).data() != (*own->source.embedded).data();
     }
 
+    /// Null if there is no such binding, or its texture has none.
+    Tree sampler_of(const Tree& owner, const char* key) {
+        const std::span textures = items_at(tree_, "textures");
+        const Tree number = owner.contains(key) ? owner[key].value("index", Tree()) : Tree();
+        return number.is_number_unsigned() && number < textures.size()
+                   ? textures[number.get<std::size_t>()].value("sampler", Tree())
+                   : Tree();
+    }
+
     void rebind(Tree& tree, Index material) {
         const Material& source = job_.model.materials[material];
         // A map that the user names lies on the mesh's first UV set, which is that of one of the file's own maps.
@@ -201,12 +210,14 @@ private:
                                      : Tree::object());
         first_set.erase("scale");
         const auto replace = [&](Tree& owner, const char* key, const Textures& maps, Slot slot) {
-            first_set["index"] =
+            // A binding takes the old map's place, with its UVs, strength and sampler.
+            Tree binding = source.rebound.has(slot) && owner.contains(key) ? owner[key] : first_set;
+            binding["index"] =
                 material < maps.size() && (maps[material].image || maps[material].binding.source.found())
-                    ? add_texture(maps[material], slot, {})
+                    ? add_texture(maps[material], slot, source.rebound.has(slot) ? sampler_of(owner, key) : Tree())
                     : Tree();
-            owner[key] = first_set;
-            if (first_set["index"].is_null())
+            owner[key] = binding;
+            if (binding["index"].is_null())
                 owner.erase(key);
         };
         if (is_replaced(material, Slot::color))

@@ -17,7 +17,12 @@ void bind(RawMaterial& raw, BindSlot where, const std::string& file) {
     Material& material = raw.material;
     for (const auto& [slot, channel] : slots_of(where)) {
         material.rebound.set(slot);
+        const MapBinding* opacity = material.map(Slot::opacity);
+        const bool holds_opacity = slot == Slot::color && opacity != nullptr && material.color_map &&
+                                   opacity->source.key() == material.color_map->source.key();
         if (file == "none") {
+            if (holds_opacity)
+                material.unbind(Slot::opacity);
             material.unbind(slot);
             continue;
         }
@@ -25,10 +30,7 @@ void bind(RawMaterial& raw, BindSlot where, const std::string& file) {
         MapBinding binding = material.map(slot) != nullptr ? *material.map(slot) : MapBinding();
         binding.source = {utf8(fs::path(file).filename()), file};
         binding.channel = channel;
-        // The opacity that lay in the old colour map's alpha is now in the new one's.
-        if (const MapBinding* opacity = material.map(Slot::opacity);
-            slot == Slot::color && opacity != nullptr && material.color_map &&
-            opacity->source.key() == material.color_map->source.key())
+        if (holds_opacity)
             material.other_maps[Slot::opacity].source = binding.source;
         binding.may_be_height = false;
         if (material.map(slot) == nullptr) { // With no map, the value was the whole of it.

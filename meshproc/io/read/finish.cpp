@@ -245,6 +245,12 @@ Model finish(RawModel raw, const fs::path& path, const LoadOptions& options, con
     keep_used_materials(raw);
     check_encoding(raw);
     name_materials(raw);
+    for (RawMaterial& entry : raw.materials) // A colour map's brightness is never meant as its opacity.
+        if (const auto opacity = entry.material.other_maps.find(Slot::opacity);
+            opacity != entry.material.other_maps.end() && entry.material.color_map &&
+            opacity->second.channel == Channel::any &&
+            opacity->second.source.key() == entry.material.color_map->source.key())
+            opacity->second.channel = Channel::alpha;
     apply_bindings(raw, options);
     model.stored_uv_sets = count_of(mesh.extra_uvs) + 1;
     bake_uv_mappings(raw);

@@ -48,10 +48,10 @@ bool is_among(std::string_view word, std::string_view list) {
 }
 
 /// Without the words that only say "material" or "texture".
-Words subject_of(Words words) {
+Words subject_of(Words words, bool keeps_end = false) {
     if (words.size() > 1 && is_among(words.front(), "t tx tex m mi mat mtl sm"))
         words.erase(words.begin());
-    if (words.size() > 1 && is_among(words.back(), "mat mtl material"))
+    if (words.size() > 1 && is_among(words.back(), "mat mtl material") && !keeps_end)
         words.pop_back();
     return words;
 }
@@ -76,7 +76,7 @@ struct NamedImage {
     std::optional<Green> green{};
 };
 
-std::optional<NamedImage> read_name(const fs::path& path) {
+std::optional<NamedImage> read_name(const fs::path& path, const std::multimap<std::string, std::string>& by_key) {
     std::string name = utf8(path.filename());
     const auto [tile_at, tile_length] = udim_place(name);
     Words words = words_of(tile_length > 0 ? name.substr(0, tile_at) : utf8(path.stem()));
@@ -96,10 +96,15 @@ std::optional<NamedImage> read_name(const fs::path& path) {
         for (const auto& [slot, list] : endings)
             if (is_among(last(count), list)) {
                 words.resize(words.size() - count);
-                if (!words.empty() &&
+                // These words make it another kind of map, unless they are a material's name.
+                const bool ends_in_material = !words.empty() && by_key.contains(words.back());
+                if (!words.empty() && !ends_in_material &&
                     is_among(words.back(), "bent world object space detail emissive emission specular coat subsurface"))
                     return {};
                 image.slot = slot;
+                image.subject = subject_of(words, ends_in_material);
+                if (!by_key.contains(joined(subject_of(words))))
+                    return image;
                 image.subject = subject_of(std::move(words));
                 return image;
             }
@@ -143,7 +148,7 @@ TextureMatches match_textures(std::span<const std::string> materials, const fs::
     std::map<std::pair<std::string, BindSlot>, std::map<Rank, std::vector<fs::path>>> offers;
     std::set<std::string> tile_sets;
     for (const fs::path& path : images) {
-        const std::optional<NamedImage> image = read_name(path);
+        const std::optional<NamedImage> image = read_name(path, by_key);
         if (!image || !tile_sets.insert(with_udim_tile(utf8(path), 1001)).second)
             continue;
         const std::string subject = joined(image->subject);

@@ -234,6 +234,7 @@ private:
             finish(order, encode_png(image), fmt::format("_{}", slot_names[std::size_t(order.layers.back().slot)]));
         }
         order.image->is_cutout = is_cutout(image);
+        order.image->is_solid = alpha_holds_for(1, image, [](float alpha) { return alpha == 1; });
     }
 
     const ExportJob& job_;

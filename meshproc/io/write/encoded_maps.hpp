@@ -14,6 +14,7 @@ struct EncodedImage {
     std::string extension; ///< That of the format that the bytes are really in.
     std::string bytes;
     bool is_cutout = false; ///< It holds an opacity that is nearly everywhere all or nothing.
+    bool is_solid = false;  ///< Its opacity is 1 everywhere.
 };
 
 struct WrittenMap {
