@@ -40,7 +40,7 @@ public:
     BinaryParser(Tree& tree, const Task& task) : tree_(tree), bytes_(tree.bytes_), task_(task) {}
 
     void parse() {
-        at_ = 22;
+        take_bytes(22); // The signature.
         tree_.is_big_endian_ = take<std::uint8_t>() != 0;
         tree_.version = take<std::int32_t>();
         if (tree_.version >= 6100)
@@ -163,13 +163,13 @@ private:
     Value read_array() {
         const std::size_t start = at_, open = text_.find('{', at_), close = text_.find('}', at_);
         const std::optional<double> count = parse_number<double>(word_ahead().substr(1));
-        if (close == std::string_view::npos || open > close || !count)
+        if (close == std::string_view::npos || open > close || !count || !(*count >= 0))
             tree_.fail(start, "an array is cut off");
         std::string_view list = text_.substr(open + 1, close - open - 1);
         list.remove_prefix(std::min(list.find(':') + 1, list.size()));
         at_ = close + 1;
         return {.kind = Value::Kind::text_array,
-                .count = static_cast<std::uint32_t>(std::clamp(*count, 0.0, double(list.size() / 2 + 1))),
+                .count = static_cast<std::uint32_t>(std::min(*count, double(list.size() / 2 + 1))),
                 .bytes = list};
     }
 

@@ -306,7 +306,7 @@ private:
         const auto [entry, is_new] = images_.try_emplace(number);
         if (!is_new)
             return entry->second;
-        const auto& [name, extension, bytes, is_cutout] = maps_.images[number];
+        const auto& [name, extension, bytes, is_cutout, is_solid] = maps_.images[number];
         std::memcpy(add_view(bytes.size()), bytes.data(), bytes.size());
         tinygltf::Image image;
         image.name = name;
