@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tbnscope VERSION 0.1.0 DESCRIPTION "Viewer and debugger for tangent frames" LANGUAGES C CXX)
+project(tbnscope VERSION 0.2.0 DESCRIPTION "Viewer and debugger for tangent frames" LANGUAGES C CXX)
 
 option(TBNSCOPE_PROGRAM "Build the program. Off, only the meshproc library is built, which needs no GL" ON)
 option(TBNSCOPE_TESTS "Build the tests, the benchmark and the sample maker" OFF)
@@ -27,6 +27,16 @@ if(TBNSCOPE_SANITIZE)
   add_link_options(-fsanitize=${TBNSCOPE_SANITIZE})
 endif()
 
+# Each platform folder has a subfolder for each system.
+if(WIN32)
+  set(other_system "/platform/linux/")
+  add_link_options(-Wl,--stack,8388608) # As on Linux, for deeply nested files.
+  find_package(Threads REQUIRED) # The static libraries name these two without finding them.
+  find_package(ZLIB REQUIRED)
+else()
+  set(other_system "/platform/windows/")
+endif()
+
 include(GNUInstallDirs)
 include(cmake/embed.cmake)
 find_package(PkgConfig REQUIRED)
@@ -45,12 +55,18 @@ if(TBNSCOPE_PROGRAM)
   add_subdirectory(renderer)
   add_subdirectory(app)
 endif()
-add_subdirectory(packaging)
+if(WIN32)
+  add_subdirectory(packaging/windows)
+else()
+  add_subdirectory(packaging)
+endif()
 
 if(TBNSCOPE_TESTS AND TBNSCOPE_PROGRAM)
   enable_testing()
-  add_subdirectory(assets)
   add_subdirectory(tests)
+endif()
+if(TBNSCOPE_TESTS AND TBNSCOPE_PROGRAM AND NOT WIN32)
+  add_subdirectory(assets)
   add_subdirectory(tests/peers)
   add_test(NAME manual COMMAND sh -c "$<TARGET_FILE:write_manual> markdown | diff - docs/commands.md"
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(Fontconfig REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
@@ -10,14 +9,18 @@ find_path(INTER_FONTS Inter-Regular.otf PATHS /usr/share/fonts /usr/local/share/
 
 # A library and a tiny main, so that tests drive the real thing.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|${other_system}")
 add_library(app STATIC ${sources})
 target_compile_definitions(app PUBLIC TBNSCOPE_VERSION="${PROJECT_VERSION}" PRIVATE GLFW_INCLUDE_NONE)
 target_include_directories(app SYSTEM PRIVATE ${IMGUI_BACKENDS})
 target_link_libraries(app
   PUBLIC renderer meshproc_io PkgConfig::imgui
-  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig Threads::Threads fmt::fmt glad glfw nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 Threads::Threads fmt::fmt glad glfw nlohmann_json::nlohmann_json
           PkgConfig::stb PkgConfig::xxhash)
+if(NOT WIN32)
+  find_package(Fontconfig REQUIRED)
+  target_link_libraries(app PRIVATE Fontconfig::Fontconfig)
+endif()
 target_precompile_headers(app PRIVATE ${common_headers})
 # Most of this folder waits for people, so a quick build matters more there than quick code.
 set(hot_sources document/document.cpp picture/canvas.cpp picture/legends.cpp picture/selection.cpp)

@@ -2,14 +2,22 @@
 #     std::string_view tbn::FUNCTION(std::string_view file_name);
 # which returns one's bytes, or nothing for another name.
 function(embed_files target function)
+  if(WIN32)
+    set(enter ".section .rdata")
+    set(leave ".text")
+  else()
+    set(enter ".pushsection .rodata")
+    set(leave ".popsection")
+    set(hidden "__attribute__((visibility(\"hidden\")))")
+  endif()
   set(assembly "")
   set(lookup "")
   foreach(file IN LISTS ARGN)
     get_filename_component(name ${file} NAME)
     string(MAKE_C_IDENTIFIER "${function}_${name}" symbol)
     string(APPEND assembly
-      "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${file}\"\n${symbol}_end:\n.popsection)\");\n"
-      "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${symbol}[], ${symbol}_end[];\n")
+      "asm(R\"(${enter}\n${symbol}: .incbin \"${file}\"\n${symbol}_end:\n${leave})\");\n"
+      "extern \"C\" ${hidden} const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND lookup "    if (name == \"${name}\") return {${symbol}, ${symbol}_end};\n")
   endforeach()
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)

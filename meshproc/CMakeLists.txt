@@ -5,6 +5,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp)
 list(REMOVE_ITEM core_sources ${io_sources})
+list(FILTER core_sources EXCLUDE REGEX ${other_system})
 add_library(meshproc_core STATIC ${core_sources})
 target_include_directories(meshproc_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -14,7 +14,7 @@ foreach(folder meshproc meshproc/io meshproc/diagnose)
 endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/meshproc)
-write_basic_package_version_file(meshprocConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(meshprocConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT meshproc NAMESPACE meshproc:: FILE meshprocTargets.cmake DESTINATION ${package_folder} COMPONENT Library)
 install(FILES meshprocConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/meshprocConfigVersion.cmake
         DESTINATION ${package_folder} COMPONENT Library)

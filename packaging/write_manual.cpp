@@ -3,6 +3,7 @@
 #include "app/cli/manual.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 

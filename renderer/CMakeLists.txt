@@ -10,7 +10,10 @@ add_custom_command(
   COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3,egl=1.5 --extensions ${glad_extensions}
           --out-path ${glad_dir} c --loader
   COMMENT "Generating glad" VERBATIM)
-add_library(glad STATIC ${glad_dir}/src/gl.c ${glad_dir}/src/egl.c)
+add_library(glad STATIC ${glad_dir}/src/gl.c)
+if(NOT WIN32)
+  target_sources(glad PRIVATE ${glad_dir}/src/egl.c)
+endif()
 target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
 target_compile_definitions(glad PUBLIC EGL_NO_X11)
 target_link_libraries(glad PRIVATE ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 #include "renderer/surface_values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <set>

@@ -40,6 +40,6 @@ grep -roE --include='*.?pp' '#include "[^"]+' app renderer meshproc |
 # A tree of its own, because Clang cannot read GCC's precompiled headers.
 cmake -B build/lint -G Ninja --log-level=WARNING -DTBNSCOPE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
 cmake --build build/lint --target glad >/dev/null
-if (($# > 0)); then printf '%s\n' "$@"; else sources '*.cpp'; fi |
+if (($# > 0)); then printf '%s\n' "$@"; else sources '*.cpp' ':!*/platform/windows/*'; fi |
     xargs -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet 2> >(grep -v ' generated\.$' >&2)
 echo "Format, includes and lint are clean."

@@ -4,7 +4,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC meshproc_core GTest::gmock GTest::gtest fmt::fmt TBB::tbb
                                           nlohmann_json::nlohmann_json)
-target_compile_definitions(test_support PRIVATE TBNSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PRIVATE TBNSCOPE_SOURCE_DIR="$<$<BOOL:${WIN32}>:Z:>${PROJECT_SOURCE_DIR}") # As Wine sees it.
 
 # One program for each folder. Tests are not optimised, which keeps the build short.
 function(add_suite folder)
@@ -21,10 +21,13 @@ endfunction()
 add_suite(meshproc meshproc_core)
 add_suite(io meshproc_io)
 add_suite(diagnose meshproc_io)
-add_subdirectory(fuzz)
-
-add_suite(render app)
 add_suite(cli app)
+if(WIN32) # scripts/check-windows.sh compares the pictures and works the window.
+  return()
+endif()
+
+add_subdirectory(fuzz)
+add_suite(render app)
 add_suite(ui app)
 target_link_libraries(saved_view_fuzz_entry PUBLIC app)
 add_test(NAME window COMMAND xvfb-run --auto-servernum --server-args "-noreset -screen 0 1280x720x24"

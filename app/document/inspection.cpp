@@ -3,6 +3,7 @@
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bitset>
 

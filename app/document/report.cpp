@@ -91,7 +91,32 @@ std::string counts_text(std::string_view tag, const Report::Counts& counts) {
                        counts.recipe.reason, with_commas(counts.frames), with_commas(counts.vertices), sum);
 }
 
-std::string shell_word(std::string_view word) {
+std::string windows_word(std::string_view word, Shell shell) {
+    const auto is_plain = [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+               std::string_view("-_/").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain))
+        return std::string(word);
+    const std::string text = printable(word);
+    std::string inside;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        // PowerShell takes the curly single quotes, U+2018 to U+201B, for straight ones.
+        const bool is_curly = text.compare(i, 2, "\xE2\x80") == 0 && (text[i + 2] & 0xFC) == 0x98;
+        if (shell == Shell::powershell && (text[i] == '\'' || is_curly))
+            inside += '\'';
+        // cmd replaces a variable even inside quotes.
+        inside += shell == Shell::cmd && text[i] == '%'
+                      ? "\"^%\""
+                      : std::string(shell == Shell::cmd && text[i] == '"' ? 2 : 1, text[i]);
+    }
+    return shell == Shell::cmd ? fmt::format("\"{}{}\"", inside, inside.ends_with('\\') ? "\\" : "")
+                               : fmt::format("'{}'", inside);
+}
+
+std::string shell_word(std::string_view word, Shell shell) {
+    if (shell != Shell::posix)
+        return windows_word(word, shell);
     const auto is_plain = [](char c) {
         return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
                std::string_view("-_./,:=+@").find(c) != std::string_view::npos;
@@ -283,10 +308,11 @@ std::string as_markdown(Report report, Settings settings) {
                        fenced(as_text(report)), fenced(command_line(report.file, settings) + "\n"));
 }
 
-std::string command_line(const std::filesystem::path& model, const Settings& settings) {
-    std::string line = "tbnscope shot " + shell_word(utf8(model).starts_with('-') ? "./" + utf8(model) : utf8(model));
+std::string command_line(const std::filesystem::path& model, const Settings& settings, Shell shell) {
+    std::string line =
+        "tbnscope shot " + shell_word(utf8(model).starts_with('-') ? "./" + utf8(model) : utf8(model), shell);
     for (const std::string& word : flags_of(settings))
-        line += " " + shell_word(word);
+        line += " " + shell_word(word, shell);
     return line + " -o view.png";
 }
 

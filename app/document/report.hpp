@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/document/document.hpp"
+#include "app/platform/terminal.hpp"
 
 namespace tbn {
 
@@ -53,7 +54,7 @@ bool is_clean(const Diagnosis& diagnosis);
 /// The report for an issue tracker, with the command that draws the view. It names no directory.
 std::string as_markdown(Report report, Settings settings);
 
-/// A `shot` command for a POSIX shell.
-std::string command_line(const std::filesystem::path& model, const Settings& settings);
+/// A `shot` command.
+std::string command_line(const std::filesystem::path& model, const Settings& settings, Shell shell = shell_in_use());
 
 } // namespace tbn

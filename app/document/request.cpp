@@ -7,6 +7,7 @@
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 

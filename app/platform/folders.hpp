@@ -1,13 +1,16 @@
 #pragma once
-// The user's folders, by the XDG base directory rules. They may not exist yet.
+// The user's folders. They may not exist yet.
 
 #include <filesystem>
+#include <vector>
 
 namespace tbn {
 
 std::filesystem::path home_folder();
 std::filesystem::path config_folder();
 std::filesystem::path cache_folder();
+/// The roots, such as "C:/", of a system that has several.
+std::vector<std::filesystem::path> drives();
 
 /// `folder/stem.extension`, with a number added if that exists.
 std::filesystem::path unused_path(const std::filesystem::path& folder, const std::string& stem,

@@ -4,7 +4,6 @@
 #include "meshproc/error.hpp"
 #include "meshproc/io/files.hpp"
 
-#include <fontconfig/fontconfig.h>
 #include <stb_truetype.h>
 #include <unicode/utf8.h>
 
@@ -22,28 +21,6 @@ bool has_outline(const FontFile& font, char32_t character) {
            stbtt_FindGlyphIndex(&info, static_cast<int>(character)) != 0;
 }
 
-/// The path and index of the machine's best font for the character, or an empty path.
-std::pair<std::string, int> match_font(char32_t character) {
-    static const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config(FcInitLoadConfigAndFonts(),
-                                                                              FcConfigDestroy);
-    using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
-    const std::unique_ptr<FcCharSet, decltype(&FcCharSetDestroy)> wanted(FcCharSetCreate(), FcCharSetDestroy);
-    FcCharSetAddChar(wanted.get(), character);
-    const Pattern pattern(FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif:outline=true:color=false")),
-                          FcPatternDestroy);
-    FcPatternAddCharSet(pattern.get(), FC_CHARSET, wanted.get());
-    FcConfigSubstitute(config.get(), pattern.get(), FcMatchPattern);
-    FcDefaultSubstitute(pattern.get());
-    FcResult result{};
-    const Pattern match(FcFontMatch(config.get(), pattern.get(), &result), FcPatternDestroy);
-    FcChar8* path = nullptr;
-    int index = 0;
-    if (!match || FcPatternGetString(match.get(), FC_FILE, 0, &path) != FcResultMatch)
-        return {};
-    FcPatternGetInteger(match.get(), FC_INDEX, 0, &index);
-    return {reinterpret_cast<const char*>(path), index & 0xFFFF};
-}
-
 } // namespace
 
 FontFile own_font(bool bold) {
@@ -59,14 +36,15 @@ FontFile font_for(char32_t character, bool bold) {
     for (const auto& [key, bytes] : files)
         if (has_outline({view_of(bytes), key.second}, character))
             return {view_of(bytes), key.second};
-    try {
-        if (const auto key = match_font(character); !files.contains(key)) {
+    for (const auto& key : system_fonts_for(character))
+        try {
+            if (files.contains(key))
+                continue;
             const FontFile found{view_of(files.emplace(key, read_file(key.first)).first->second), key.second};
             if (has_outline(found, character))
                 return found;
+        } catch (const Error&) { // With no other font to read, the own one's box must do.
         }
-    } catch (const Error&) { // With no other font to read, the own one's box must do.
-    }
     return own_font(bold);
 }
 

@@ -9,7 +9,6 @@ namespace tbn {
 std::shared_ptr<void> make_headless_context();
 
 /// What to tell someone whose machine has no usable GL.
-inline constexpr const char* install_gl =
-    "Install your graphics driver, or software GL: on Debian, the packages libegl1, libgl1 and libgl1-mesa-dri";
+extern const char* const install_gl;
 
 } // namespace tbn

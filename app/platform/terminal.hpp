@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,10 @@ struct Terminal {
     bool shows_errors = false;          ///< A person is watching the error stream.
     bool shows_output = false;
 };
+
+enum class Shell : std::uint8_t { posix, powershell, cmd };
+/// The one that started the program, or else the system's usual one.
+Shell shell_in_use();
 
 /// Call it first. It prepares the process and its standard streams.
 Terminal open_terminal(int count, char** arguments);

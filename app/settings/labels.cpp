@@ -1,6 +1,7 @@
 #include "app/settings/labels.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tbn {
 namespace {

@@ -5,6 +5,7 @@
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tbn {
 namespace {

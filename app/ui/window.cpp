@@ -35,6 +35,7 @@ Window make_window(ivec2 size, const char* name, GLFWwindow* shares_with = nullp
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, name);
@@ -120,11 +121,9 @@ public:
         ImGui_ImplOpenGL3_NewFrame();
         if (ui_.type.refresh(ui_.scale())) {
             ui::apply_theme(ui_.scale());
-            if constexpr (!compat::uploads_fonts_itself) {
-                // Only the texture: after DestroyDeviceObjects, ImGui 1.86 keeps stale buffer sizes and draws nothing.
-                ImGui_ImplOpenGL3_DestroyFontsTexture();
-                ImGui_ImplOpenGL3_CreateFontsTexture();
-            }
+            // Only the texture: after DestroyDeviceObjects, ImGui 1.86 keeps stale buffer sizes and draws nothing.
+            ImGui_ImplOpenGL3_DestroyFontsTexture();
+            ImGui_ImplOpenGL3_CreateFontsTexture();
         }
         ImGui_ImplGlfw_NewFrame();
         // The interface is laid out in pixels and scales itself, so ImGui must not scale it again.

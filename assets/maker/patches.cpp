@@ -1,6 +1,7 @@
 #include "assets/maker/patches.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -6,7 +6,8 @@
 
 // Compiles a function for AVX2 too, and picks a version when the program starts, which is too early for
 // ThreadSanitizer's hooks. Both give the same bits, because they use the same IEEE operations in the same order.
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+// Windows has no means of picking one.
+#if defined(__x86_64__) && !defined(_WIN32) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
 #define VECTOR_VERSIONS __attribute__((target_clones("avx2", "default"), flatten))
 #else
 #define VECTOR_VERSIONS

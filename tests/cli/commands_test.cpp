@@ -114,11 +114,14 @@ TEST_F(Commands, OnlyForceReplacesAnOutput) {
 
 TEST_F(Commands, NothingReplacesAnInput) {
     ASSERT_RUNS("shot", "crate.obj", "-o", "view.png", "--size", "32x32");
-    fs::create_symlink("crate_normal.png", "link.png");
+    // Where there are no links, another name for a file is its name in capitals.
+    const std::string alias = is_posix ? "link.png" : "CRATE_NORMAL.png";
+    if (is_posix)
+        fs::create_symlink("crate_normal.png", alias);
     const std::vector<std::pair<std::string, Texts>> cases{
         {"crate.obj", {"export", "crate.obj", "-o", "./crate.obj"}},
         {"crate_normal.png", {"convert", "crate.obj", "-o", "crate_normal.png"}},
-        {"crate_normal.png", {"shot", "crate.obj", "-o", "link.png"}},
+        {"crate_normal.png", {"shot", "crate.obj", "-o", alias}},
         {"crate_normal.png", {"shot", "teapot.ase", "--texture", "crate_normal.png", "-o", "crate_normal.png"}},
         {"view.png", {"shot", "--from", "view.png", "-o", "view.png"}},
         {"crate.mtl", {"check", "crate.obj", "--timings", "crate.mtl"}},
@@ -219,7 +222,7 @@ TEST_F(Commands, TheLedgerSumsToTheExportsVertexCount) {
     for (unsigned seed = 0; seed < 60; ++seed) {
         SCOPED_TRACE(seed);
         std::mt19937 random(seed);
-        Texts flags{write(fmt::format("{}.obj", seed), soup_as_obj(seed)), "--tangents",
+        Texts flags{write(fmt::format("{}.obj", seed), soup_as_obj(seed)).string(), "--tangents",
                     std::string(name_of(computed_presets[seed % computed_presets.size()]))};
         for (const SplitRule& rule : split_rules())
             flags.insert(flags.end(),
@@ -254,7 +257,7 @@ TEST_F(Commands, ConvertCuresTheCrate) {
     EXPECT_EQ(json.at("findings"), Json::array());
 }
 
-const std::string hostile = "a\33[2J\n```$(touch pwned)'\"\u202E\xFF{}%s";
+const std::string hostile = is_posix ? "a\33[2J\n```$(touch pwned)'\"\u202E\xFF{}%s" : "a```$(touch pwned)'\u202E{}%s";
 
 TEST_F(Commands, AnObjectSpaceMapIsInTheFilesOwnAxes) {
     write("flat.obj", triangle_obj);
@@ -298,7 +301,7 @@ TEST_F(Commands, GreenActsOnlyWhereANormalMapDoes) {
 
 TEST_F(Commands, AnUnreadableImageIsNamedWithoutItsFolder) {
     fs::resize_file("crate_normal.png", std::uintmax_t{9} << 30);
-    const std::string report = run({"check", fs::absolute("crate.obj"), "--json"}).out;
+    const std::string report = run({"check", fs::absolute("crate.obj").string(), "--json"}).out;
     EXPECT_THAT(nlohmann::json::parse(report)["findings"][0]["message"].get<std::string>(),
                 testing::StartsWith("crate_normal.png: is over the limit"));
 }
@@ -328,7 +331,7 @@ TEST_F(Commands, ATangentSpaceMapIsRefusedAsObjectSpace) {
 
 TEST_F(Commands, HostileNamesStayTextInReports) {
     write("evil.mtl", "newmtl m\nmap_Kd gone\33]0;x\a.png\n");
-    const std::string file = write(hostile + ".obj", "mtllib evil.mtl\nusemtl m\n" + triangle_obj);
+    const std::string file = write(hostile + ".obj", "mtllib evil.mtl\nusemtl m\n" + triangle_obj).string();
     for (const Texts& arguments : {Texts{"check", file},
                                    {"check", file, "--json"},
                                    {"check", hostile + ".glb"},
@@ -343,7 +346,7 @@ TEST_F(Commands, HostileNamesStayTextInReports) {
     }
     EXPECT_THAT(findings_in(report({file})), Contains(Key("missing-texture")));
 
-    const Settings settings{.texture = fs::absolute("crate_normal.png")};
+    const Settings settings{.texture = fs::absolute("crate_normal.png").string()};
     Document document(std::make_shared<const Model>(load_model(file)));
     const std::string markdown = as_markdown(make_report(document, settings, {}), settings);
     EXPECT_THAT(markdown, HasSubstr("\n````\n")); // Longer than the name's own fence.
@@ -353,6 +356,7 @@ TEST_F(Commands, HostileNamesStayTextInReports) {
 }
 
 TEST_F(Commands, ACopiedCommandLineGivesAShellTheSameWords) {
+    SKIP_UNLESS_POSIX();
     const std::string quotable = "it's `touch pwned`; $HOME *";
     const std::string line = command_line("-" + hostile, {.hidden = {quotable}});
     EXPECT_EQ(line, printable(line));
@@ -360,6 +364,14 @@ TEST_F(Commands, ACopiedCommandLineGivesAShellTheSameWords) {
     ASSERT_EQ(std::system("bash copied.sh"), 0);
     EXPECT_EQ(read_text("words"), "shot|./-" + hostile + "|--hide|" + quotable + "|-o|view.png|");
     EXPECT_FALSE(fs::exists("pwned"));
+}
+
+TEST_F(Commands, ACopiedCommandIsQuotedForEachShell) {
+    const Settings settings = with_assignments({}, {{"camera", {"10,20"}}});
+    EXPECT_EQ(command_line("Bo's 100%.obj", settings, Shell::powershell),
+              "tbnscope shot 'Bo''s 100%.obj' --camera '10,20' -o view.png");
+    EXPECT_EQ(command_line("Bo's 100%.obj", settings, Shell::cmd),
+              R"(tbnscope shot "Bo's 100"^%".obj" --camera "10,20" -o view.png)");
 }
 
 } // namespace

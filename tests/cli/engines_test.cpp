@@ -99,13 +99,13 @@ TEST_F(Engines, AViewOfFormat1KeepsWhatItsEngineMeantThen) {
 }
 
 TEST_F(Engines, AnExportPassesWheneverItsInputDid) {
-    std::vector<fs::path> inputs{"teapot.ase", "right.glb", write("partly.obj", triangle_obj + "v 1 1 0\nf 2 4 3\n")};
+    Texts inputs{"teapot.ase", "right.glb", write("partly.obj", triangle_obj + "v 1 1 0\nf 2 4 3\n").string()};
     for (const char* place : {"corpus/gltf", "corpus/textured"})
         for (std::error_code absent;
              const fs::path& file : fs::recursive_directory_iterator(shared_path(place), absent))
             if (has_model_extension(file))
-                inputs.push_back(file);
-    for (const fs::path& input : inputs)
+                inputs.push_back(file.string());
+    for (const std::string& input : inputs)
         for (const std::string engine : {"unreal", "godot"})
             if (status_under(engine, input) == 0) {
                 ASSERT_RUNS("export", input, "--engine", engine, "-o", "out.glb", "--force");

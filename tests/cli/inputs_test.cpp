@@ -130,7 +130,7 @@ TEST_F(Inputs, TheKnownOnesGiveTheirRightResults) {
     EXPECT_THAT(findings_in(report_on(input_path("gltf/tt_mirror.glb"))), Contains(Pair("tangents-turned", "warning")));
     EXPECT_LT(report_on(shared_path("cases/bakes/crate.obj"),
                         {"--normal-map", input_path("images/crate_right_to_left.tga"), "--b-normal-map",
-                         shared_path("cases/bakes/crate_mikktspace.png")})["difference"]["max"],
+                         shared_path("cases/bakes/crate_mikktspace.png").string()})["difference"]["max"],
               0.5);
     for (const std::string name : {"copies7", "copies8"})
         EXPECT_THAT(run({"convert", input_path("stacked-copies/" + name + ".obj"), "--b-tangents", "crytek", "-o",

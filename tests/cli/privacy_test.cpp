@@ -40,10 +40,13 @@ struct Privacy : Sandbox {
 };
 
 TEST_F(Privacy, AnImageFromElsewhereIsLeftOutAndNamedUnlessAllowed) {
-    fs::create_symlink("../../Documents/scan.png", "Downloads/gift/link.png");
-    fs::create_directory_symlink("../Documents", "Downloads/textures");
-    for (const std::string& path :
-         Texts{"../../DOCUMENTS/Scan", fs::absolute("Documents/scan.png"), "link.png", "scan.png"}) {
+    Texts paths{"../../DOCUMENTS/Scan", fs::absolute("Documents/scan.png").string()};
+    if (is_posix) {
+        fs::create_symlink("../../Documents/scan.png", "Downloads/gift/link.png");
+        fs::create_directory_symlink("../Documents", "Downloads/textures");
+        paths.insert(paths.end(), {"link.png", "scan.png"});
+    }
+    for (const std::string& path : paths) {
         name_map("map_Kd " + path);
         for (const auto& [command, output] :
              {std::pair("export", "o.glb"), {"export", "o.obj"}, {"export", "o.json"}, {"shot", "o.png"}}) {
@@ -142,11 +145,13 @@ TEST_F(Privacy, ForceReplacesNoFileThatTheModelNames) {
 
 TEST_F(Privacy, NoOutputReplacesAnother) {
     write("linked.obj", "old");
-    fs::create_symlink("linked.obj", "linked.mtl");
-    for (Texts arguments : {Texts{"export", "-o", "o.obj", "--timings", "o.mtl"},
-                            {"export", "-o", "o.obj", "--timings", "./o_crate_normal.png"},
-                            {"shot", "-o", "o.png", "--frames", "2", "--timings", "o-0001.png"},
-                            {"export", "-o", "linked.obj"}}) {
+    if (is_posix)
+        fs::create_symlink("linked.obj", "linked.mtl");
+    for (Texts arguments :
+         {Texts{"export", "-o", "o.obj", "--timings", "o.mtl"},
+          {"export", "-o", "o.obj", "--timings", "./o_crate_normal.png"},
+          {"shot", "-o", "o.png", "--frames", "2", "--timings", "o-0001.png"},
+          is_posix ? Texts{"export", "-o", "linked.obj"} : Texts{"export", "-o", "o.obj", "--timings", "O.MTL"}}) {
         arguments.insert(arguments.end(), {"crate.obj", "--force"});
         EXPECT_THAT(run(arguments).err, HasSubstr("two outputs would be this one file")) << arguments[2];
     }

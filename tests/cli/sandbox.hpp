@@ -80,9 +80,10 @@ protected:
 
     void move_home(const std::string& name) const {
         fs::create_directories(folder / name);
-        setenv("HOME", (folder / name).c_str(), 1);
-        unsetenv("XDG_CONFIG_HOME");
-        unsetenv("XDG_CACHE_HOME");
+        for (const char* variable : {"HOME", "USERPROFILE"})
+            set_variable(variable, (folder / name).string());
+        for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA"})
+            set_variable(variable, "");
     }
     fs::path write(const fs::path& name, std::string_view bytes) const { return folder.write("work" / name, bytes); }
 
@@ -90,7 +91,7 @@ protected:
 
 private:
     /// The driver would keep its shaders under the first test's home, and make that folder again after its removal.
-    static inline const int without_shader_cache = setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    static inline const int without_shader_cache = set_variable("MESA_SHADER_CACHE_DISABLE", "true");
     fs::path before_ = fs::current_path();
 };
 

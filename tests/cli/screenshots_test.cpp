@@ -11,10 +11,10 @@ using Inspector = Sandbox;
 
 TEST_F(Screenshots, ReopenToTheSamePixelsUnderAnotherHome) {
     write("maps/loose.png", read_text("crate_normal.png"));
-    ASSERT_RUNS("shot", fs::absolute("teapot.ase"), "-o", "first.png", "--size", "400x240", "--normal-map",
-                fs::absolute("maps/loose.png"), "--compare", "wipe", "--b-green", "down", "--overlay", "axes,seams",
-                "--camera", "-33.3,21.7,0.9", "--hide", "Spout", "--transform", "Lid=0,0.3,0,10,0,0,-1,1,1", "--select",
-                "vertex:40.1", "--uv-pane", "on");
+    ASSERT_RUNS("shot", fs::absolute("teapot.ase").string(), "-o", "first.png", "--size", "400x240", "--normal-map",
+                fs::absolute("maps/loose.png").string(), "--compare", "wipe", "--b-green", "down", "--overlay",
+                "axes,seams", "--camera", "-33.3,21.7,0.9", "--hide", "Spout", "--transform",
+                "Lid=0,0.3,0,10,0,0,-1,1,1", "--select", "vertex:40.1", "--uv-pane", "on");
     EXPECT_THAT(read_text("first.png"), Not(HasSubstr(folder.path().filename().string())));
     const std::string view = read_png_text(read_text("first.png"), "tbnscope-view", "first.png").value();
     EXPECT_THAT(view, testing::AllOf(HasSubstr("loose.png"), Not(HasSubstr("/"))));
@@ -22,11 +22,11 @@ TEST_F(Screenshots, ReopenToTheSamePixelsUnderAnotherHome) {
     move_home("other");
     for (const fs::path file : {"first.png", "teapot.ase", "maps/loose.png"})
         fs::rename(file, folder / "other" / file.filename());
-    const Outcome outcome = run({"shot", "--from", folder / "other/first.png", "-o", "second.png"});
+    const Outcome outcome = run({"shot", "--from", (folder / "other/first.png").string(), "-o", "second.png"});
     ASSERT_EQ(outcome.err, "");
     EXPECT_TRUE(image_at(folder / "other/first.png") == image_at("second.png"));
 
-    ASSERT_RUNS("shot", "--from", folder / "other/first.png", "-o", "third.png", "--wipe", "0.2");
+    ASSERT_RUNS("shot", "--from", (folder / "other/first.png").string(), "-o", "third.png", "--wipe", "0.2");
     EXPECT_FALSE(image_at("second.png") == image_at("third.png"));
     Settings expected = require_saved_view("second.png").settings;
     expected.wipe = 0.2F;

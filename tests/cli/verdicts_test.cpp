@@ -18,7 +18,7 @@ Texts faults_in(const Json& report) {
 
 class Verdicts : public Sandbox {
 protected:
-    static std::string bake(const std::string& name) { return source_path("tests/data/bakes/" + name); }
+    static std::string bake(const std::string& name) { return source_path("tests/data/bakes/" + name).string(); }
 
     void spoil(const std::string& name, const std::function<vec4(vec4)>& change, bool upside_down = false) const {
         write("map.png", encode_png(with_texels(image_at(bake(name + "_mikktspace.png")), change, upside_down)));
@@ -88,7 +88,7 @@ TEST_F(Verdicts, AMapAloneIsJudgedAndRepaired) {
     ASSERT_RUNS("convert", "map.png", "-o", "fixed.png");
     EXPECT_TRUE(image_at("fixed.png") == image_at(bake("rock_mikktspace.png")));
     ASSERT_RUNS("shot", "map.png", "--size", "200x100", "-o", "shot.png");
-    EXPECT_EQ(run({"check", write("cut.png", read_text("map.png").substr(0, 900))}).status, 2);
+    EXPECT_EQ(run({"check", write("cut.png", read_text("map.png").substr(0, 900)).string()}).status, 2);
 }
 
 TEST_F(Verdicts, AFlatMapIsNotCalledSound) {
@@ -123,7 +123,7 @@ TEST_F(Verdicts, SharedMapsAndShadingCases) {
 
 TEST_F(Verdicts, AMapOnTheWrongUvSetIsMovedToTheOneInUse) {
     SKIP_WITHOUT_SHARED();
-    const std::string model = shared_path("cases/maps/rock_wrong_uv_set.glb");
+    const std::string model = shared_path("cases/maps/rock_wrong_uv_set.glb").string();
     ASSERT_RUNS("convert", model, "-o", "moved.png");
     const Json report = report_on(model, {"--normal-map", "moved.png", "--b-normal-map", "auto", "--b-uv-set", "1"});
     EXPECT_LT(report["difference"]["mean"], 1);

@@ -190,7 +190,7 @@ TEST(MapFindings, ChartPadding) {
 
 TEST(MapFindings, CyclesBakesAreCleanAndTheirMirrorImagesAreNot) {
     for (const std::string name : {"crate", "rock"}) {
-        const std::string stem = source_path("tests/data/bakes/" + name);
+        const std::string stem = source_path("tests/data/bakes/" + name).string();
         const Asset asset = load_asset(stem + ".obj", stem + "_mikktspace.png");
         EXPECT_THAT(errors_of(asset), IsEmpty());
         EXPECT_THAT(errors_of(recolored(asset, flip_green)), ElementsAre("green-flipped"));

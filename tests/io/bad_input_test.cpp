@@ -4,8 +4,10 @@
 #include "tests/io/helpers.hpp"
 
 #include <fmt/core.h>
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
+#endif
 
 #include <ctime>
 #include <random>
@@ -24,19 +26,24 @@ constexpr bool sanitized = false;
 /// Runs each test in 4 GiB of address space. Sanitizers need more room and more time.
 class BadInput : public testing::Test {
 protected:
+#ifndef _WIN32
     void SetUp() override {
         getrlimit(RLIMIT_AS, &before_);
         const rlimit capped{std::min(rlim_t{4} << 30, before_.rlim_cur), before_.rlim_max};
         ASSERT_TRUE(sanitized || setrlimit(RLIMIT_AS, &capped) == 0);
     }
-    void TearDown() override { setrlimit(RLIMIT_AS, &before_); }
+    void TearDown() override {
+        setrlimit(RLIMIT_AS, &before_);
+    }
+    rlimit before_{};
+#endif
 
     /// Whether it loads or is refused, that takes under a second of processor time and a refusal names the file.
     static std::string outcome_of(const fs::path& path) {
         const std::clock_t start = std::clock();
         std::string outcome = error_of([&] { load_checked(path); });
         EXPECT_TRUE(sanitized || std::clock() - start < CLOCKS_PER_SEC) << outcome;
-        EXPECT_TRUE(outcome == "no error" || outcome.starts_with(path.string())) << outcome;
+        EXPECT_TRUE(outcome == "no error" || outcome.starts_with(utf8(path))) << outcome;
         return outcome;
     }
     std::string outcome(const fs::path& name, std::string_view text) const {
@@ -48,9 +55,6 @@ protected:
     }
 
     TempFolder folder;
-
-private:
-    rlimit before_{};
 };
 
 std::string damaged(std::string bytes, std::mt19937& random) {
@@ -162,12 +166,14 @@ TEST_F(BadInput, EachLimitIsNamed) {
 }
 
 TEST_F(BadInput, OnlyRegularFilesAreOpened) {
-    ASSERT_EQ(mkfifo((folder / "pipe.obj").c_str(), 0600), 0);
-    EXPECT_THAT(outcome_of(folder / "pipe.obj"), HasSubstr("not a regular file"));
     EXPECT_THAT(outcome_of(folder.path()), HasSubstr("is a folder"));
     EXPECT_THAT(outcome_of(folder / "absent.obj"), HasSubstr("no such file"));
+#ifndef _WIN32
+    ASSERT_EQ(mkfifo((folder / "pipe.obj").c_str(), 0600), 0);
+    EXPECT_THAT(outcome_of(folder / "pipe.obj"), HasSubstr("not a regular file"));
     EXPECT_THAT(ids_of(load_model(folder.write("a.obj", "mtllib pipe.obj\n" + obj_triangle)).repairs),
                 ElementsAre("missing-material-library"));
+#endif
 }
 
 TEST_F(BadInput, ABufferMustLieUnderTheModelsFolder) {
@@ -179,10 +185,14 @@ TEST_F(BadInput, ABufferMustLieUnderTheModelsFolder) {
     };
     folder.write("model/data/my scene.bin", buffer);
     const fs::path outside = folder.write("outside.bin", buffer);
-    fs::create_symlink(outside, folder / "model/link.bin");
+    std::vector<std::string> escapes{"../outside.bin", "%2E%2E/outside.bin", outside.generic_string()};
+    if (is_posix) {
+        fs::create_symlink(outside, folder / "model/link.bin");
+        escapes.emplace_back("link.bin");
+    }
     EXPECT_EQ(with_buffer("data/my%20scene.bin"), "no error");
     EXPECT_THAT(with_buffer("absent.bin"), HasSubstr("\"absent.bin\" was not found"));
-    for (const std::string& uri : std::vector<std::string>{"../outside.bin", "%2E%2E/outside.bin", outside, "link.bin"})
+    for (const std::string& uri : escapes)
         EXPECT_THAT(with_buffer(uri), HasSubstr("outside the model's folder")) << uri;
 }
 

@@ -45,7 +45,7 @@ TEST(Corpus, SmoothingGroupsGiveTheNormalsThatMaxWrote) {
         double agreeing = 0;
         for (Index corner = 0; corner < mesh.corner_count(); ++corner)
             agreeing += degrees_between((*computed)[corner], mesh.normals[corner]) <= 1;
-        RecordProperty(fs::path(name).stem(), std::to_string(agreeing / mesh.corner_count()));
+        RecordProperty(fs::path(name).stem().string(), std::to_string(agreeing / mesh.corner_count()));
         EXPECT_GE(agreeing / mesh.corner_count(), 0.97) << name;
     }
 }
@@ -187,7 +187,7 @@ TEST(ObjForms, RepairsAreReported) {
         {"face_two_corners", "short-face"}, {"mtllib_missing", "missing-material-library"}};
     for (const CorpusRow& row : corpus_rows())
         if (row.path.parent_path().filename() == "obj-forms" && row.triangles != "refuse") {
-            const auto found = repairs.find(row.path.stem());
+            const auto found = repairs.find(row.path.stem().string());
             EXPECT_EQ(ids_of(load_model(row.path).repairs),
                       found == repairs.end() ? std::vector<std::string>() : std::vector{found->second})
                 << row.path;

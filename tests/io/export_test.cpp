@@ -6,8 +6,10 @@
 
 #include <fcntl.h>
 #include <glm/gtc/color_space.hpp>
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <numeric>
@@ -108,7 +110,7 @@ std::set<std::string> files_in(const fs::path& folder) {
     std::set<std::string> names;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder))
         if (entry.is_regular_file())
-            names.insert(entry.path().filename());
+            names.insert(entry.path().filename().string());
     return names;
 }
 
@@ -242,15 +244,17 @@ TEST(Writes, NothingIsReplacedUnaskedAndAnInputNever) {
     EXPECT_THAT(files_in(folder.path()), ElementsAre("out.mtl"));
     EXPECT_THAT(error_of([&] { source.write(folder / "no/out.glb"); }), HasSubstr("out.glb: cannot be written"));
 
-    fs::create_symlink(folder / "in/a.obj", folder / "soft.obj");
+    if (is_posix)
+        fs::create_symlink(folder / "in/a.obj", folder / "soft.obj");
     fs::create_hard_link(folder / "in/a.mtl", folder / "hard.mtl");
-    for (const char* name : {"in/../in/a.obj", "soft.obj", "hard.obj"})
+    for (const char* name : {"in/../in/a.obj", is_posix ? "soft.obj" : "IN/A.obj", "hard.obj"})
         EXPECT_THAT(error_of([&] {
                         source.write(folder / name, {true, input_files(source.model)});
                     }),
                     HasSubstr("is an input"));
 }
 
+#ifndef _WIN32
 bool can_make_nameless_files(const fs::path& folder) {
     const int file = open(folder.c_str(), O_TMPFILE | O_WRONLY, 0600);
     return file >= 0 && close(file) == 0 && fs::exists("/proc/self/fd");
@@ -279,6 +283,7 @@ TEST(WritesDeathTest, AFullDiskOrAKillLeavesTheOldFileWhole) {
         }
     }
 }
+#endif
 
 } // namespace
 } // namespace tbn::test

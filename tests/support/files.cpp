@@ -1,7 +1,7 @@
 #include "tests/support/files.hpp"
 
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace tbn::test {
@@ -22,10 +22,9 @@ std::string read_text(const fs::path& path) {
 }
 
 TempFolder::TempFolder() {
-    std::string pattern = fs::temp_directory_path() / "tbnscope-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr)
-        throw std::runtime_error("cannot make " + pattern);
-    path_ = pattern;
+    do
+        path_ = fs::temp_directory_path() / ("tbnscope-test-" + std::to_string(std::random_device()()));
+    while (!fs::create_directory(path_));
 }
 
 TempFolder::~TempFolder() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tests/support/system.hpp"
+
 #include <gtest/gtest.h>
 
 #include <filesystem>

@@ -163,6 +163,12 @@ struct Browser : std::enable_shared_from_this<Browser> {
         ImGui::SameLine();
         if (button(ui, "browser-home", "Home", "Goes to your home folder."))
             enter(ui, home_folder());
+        for (const fs::path& drive : drives()) {
+            const std::string letter = utf8(drive.root_name());
+            same_line_if_fits(letter.c_str());
+            if (button(ui, "browser-drive=" + letter, letter.c_str(), "Goes to this drive."))
+                enter(ui, drive);
+        }
         ImGui::SameLine();
         clipped_text(ui, printable(utf8(folder)), ImGui::GetContentRegionAvail().x, colors::quiet);
         bool chosen = draw_entries(ui);

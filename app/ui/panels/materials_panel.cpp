@@ -1,6 +1,5 @@
 // The list of materials with their slots, and the columns of a vertex dump.
 
-#include "app/ui/compat.hpp"
 #include "app/ui/dialogs/browser.hpp"
 #include "app/ui/dialogs/dialogs.hpp"
 #include "app/ui/widgets/setting_widgets.hpp"
@@ -79,7 +78,7 @@ void draw_materials(Ui& ui) {
     for (std::size_t slot = 0; slot < slot_labels.size(); ++slot) {
         if (slot > 0)
             ImGui::SameLine(start + step * static_cast<float>(slot));
-        compat::push_font(ui.type.caption);
+        ImGui::PushFont(ui.type.caption);
         clipped_text(ui, slot_labels[slot], step, colors::quiet);
         ImGui::PopFont();
     }

@@ -1,5 +1,4 @@
 #include "app/ui/actions.hpp"
-#include "app/ui/compat.hpp"
 #include "app/ui/dialogs/dialogs.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "meshproc/io/formats.hpp"
@@ -32,7 +31,7 @@ void draw_welcome(Ui& ui) {
     const vec2 size = glm::min(vec2(800, 590) * ui.scale(), room - 16 * ui.scale());
     ImGui::SetCursorPos(im(glm::floor((room - size) / 2.0F)));
     ImGui::BeginChild("welcome", im(glm::max(size, 1.0F)));
-    compat::push_font(ui.type.title);
+    ImGui::PushFont(ui.type.title);
     text(ui, "tbnscope");
     ImGui::PopFont();
     paragraph(ui, "See a model's tangent frames, and find out why its normal map looks wrong.", colors::quiet);

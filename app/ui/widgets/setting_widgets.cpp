@@ -8,6 +8,7 @@
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tbn::ui {
 namespace {

@@ -1,6 +1,5 @@
 #include "app/ui/widgets/widgets.hpp"
 
-#include "app/ui/compat.hpp"
 #include "app/words.hpp"
 #include "meshproc/text.hpp"
 
@@ -99,7 +98,7 @@ void text(Ui& ui, std::string_view words, Color color) {
 }
 
 void bold_text(Ui& ui, std::string_view words, Color color) {
-    compat::push_font(ui.type.bold);
+    ImGui::PushFont(ui.type.bold);
     paragraph(ui, words, color);
     ImGui::PopFont();
 }
@@ -223,7 +222,7 @@ bool section(Ui& ui, const char* title, bool starts_open, std::string_view toolt
     const bool was_open = known == sections.end() ? starts_open : known->second;
     ImGui::SetNextItemOpen(was_open);
     ImGui::PushStyleColor(ImGuiCol_Header, packed(rgb(0x1E2127)));
-    compat::push_font(ui.type.bold);
+    ImGui::PushFont(ui.type.bold);
     const bool is_open = ImGui::CollapsingHeader(title);
     ImGui::PopFont();
     ImGui::PopStyleColor();

@@ -6,6 +6,7 @@
 #include "meshproc/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

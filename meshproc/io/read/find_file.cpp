@@ -1,6 +1,7 @@
 #include "meshproc/io/find_file.hpp"
 
 #include "meshproc/io/image_formats.hpp"
+#include "meshproc/platform/system_files.hpp"
 #include "meshproc/text.hpp"
 
 #include <algorithm>
@@ -35,9 +36,7 @@ std::string last_name(std::string_view written) {
 }
 
 bool is_with_model(const fs::path& file, const fs::path& model_folder) {
-    std::error_code failed;
-    const fs::path home = fs::canonical(model_folder / ".", failed);
-    const fs::path real = fs::canonical(file, failed);
+    const fs::path home = real_path(model_folder / "."), real = real_path(file);
     if (home.empty() || real.empty())
         return false;
     const auto [in_home, in_file] = std::ranges::mismatch(home, real);
@@ -55,7 +54,7 @@ const FileFinder::Listing& FileFinder::list(const fs::path& folder) {
     if (as_asked)
         return *as_asked;
     std::error_code failed;
-    std::shared_ptr<Listing>& real = listings_[utf8(fs::canonical(folder / ".", failed) / "?")];
+    std::shared_ptr<Listing>& real = listings_[utf8(real_path(folder / ".") / "?")];
     if (!real) {
         real = std::make_shared<Listing>();
         for (fs::directory_iterator file(folder / ".", failed), end; !failed && file != end; file.increment(failed))
@@ -98,7 +97,8 @@ const std::vector<fs::path>& FileFinder::search_folders(const fs::path& folder) 
 
 fs::path FileFinder::find(std::string_view written, const fs::path& folder) {
     constexpr std::size_t longest_path = 4096; // Bytes. No system opens a longer one without special means.
-    if (written.size() > longest_path || written.find('\0') != std::string_view::npos)
+    if (written.size() > longest_path || written.find('\0') != std::string_view::npos ||
+        (names_are_unicode && !is_utf8(written)))
         return {};
     const bool remote = written.find_first_not_of("/\\") >= 2 || written.find("://") != std::string_view::npos;
     if (!remote && is_file(folder / written))
@@ -113,7 +113,7 @@ fs::path FileFinder::find(std::string_view written, const fs::path& folder) {
 
 fs::path FileFinder::find_image(std::string_view written, const fs::path& folder) {
     fs::path as_named = find(written, folder);
-    if (has_image_extension(as_named))
+    if (has_image_extension(as_named) || (names_are_unicode && !is_utf8(written)))
         return as_named;
     // Blender calls the second copy of "wood.png" "wood.png.001", and game materials have no extension at all.
     const std::string stem = utf8(fs::path(written).replace_extension());

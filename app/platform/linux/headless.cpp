@@ -6,19 +6,23 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <cstdlib>
+#include <string_view>
 #include <vector>
 
 namespace tbn {
 namespace {
 
-/// Graphics cards first, then Mesa's platform that needs none.
+/// Graphics cards first, unless the user wants none, and then Mesa's platform that needs none.
 std::vector<EGLDisplay> displays() {
     std::vector<EGLDisplay> found;
     if (gladLoaderLoadEGL(EGL_NO_DISPLAY) == 0 || eglGetPlatformDisplayEXT == nullptr)
         return found;
     std::array<EGLDeviceEXT, 16> devices{};
     EGLint count = 0;
-    if (eglQueryDevicesEXT != nullptr)
+    const char* software = std::getenv("LIBGL_ALWAYS_SOFTWARE");
+    const std::string_view wish = software != nullptr ? software : "0";
+    if (eglQueryDevicesEXT != nullptr && (wish.empty() || wish == "0" || wish == "false"))
         eglQueryDevicesEXT(devices.size(), devices.data(), &count);
     for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i)
         found.push_back(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
@@ -27,6 +31,9 @@ std::vector<EGLDisplay> displays() {
 }
 
 } // namespace
+
+const char* const install_gl =
+    "Install your graphics driver, or software GL: on Debian, the packages libegl1, libgl1 and libgl1-mesa-dri";
 
 std::shared_ptr<void> make_headless_context() {
     constexpr std::array<EGLint, 7> wanted{
