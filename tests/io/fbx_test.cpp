@@ -56,6 +56,7 @@ TEST(Fbx, RefusalsNameTheCauseAndThePlace) {
                 HasSubstr("only NURBS"));
 
     EXPECT_THAT(refusal("a.fbx", "Kaydara FBX Binary "), HasSubstr("cut off"));
+    EXPECT_THAT(refusal("a.fbx", replaced(scene(), "*18", "*nan")), HasSubstr("a.fbx:15: an array is cut off"));
     const std::string array = "d" + bytes_of(400'000'000) + bytes_of(1) + bytes_of(8) + "12345678";
     const std::string bomb = std::string("Kaydara FBX Binary  \0\x1A\0", 23) + bytes_of(7400) + bytes_of(62) +
                              bytes_of(1) + bytes_of(21) + "\1V" + array + std::string(13, '\0');
