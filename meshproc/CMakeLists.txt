@@ -13,4 +13,8 @@ target_compile_options(meshproc_core PRIVATE $<$<CONFIG:Release>:-O3> -fno-trapp
 target_compile_features(meshproc_core PUBLIC cxx_std_20)
 target_link_libraries(meshproc_core PUBLIC glm::glm PRIVATE embree FastFloat::fast_float fmt::fmt ICU::uc TBB::tbb)
 
+if(WIN32) # See platform/windows/path_encoding.cpp.
+  target_link_options(meshproc_core PUBLIC LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+endif()
+
 add_subdirectory(io)

@@ -140,7 +140,8 @@ TEST_F(SettingsTest, AViewCannotReachIntoFolders) {
     EXPECT_EQ(parse_saved_view(view_with(R"("texture": "/a/b/c.png")"), "v").settings.texture, "c.png");
     write("private/secret.png", read_text("crate_normal.png"));
     const SavedView view = parse_saved_view(view_with(R"("texture": "private\\secret.png")"), "v");
-    EXPECT_EQ(reopen(view, fs::absolute("v.json"), "crate.obj", {}).missing_images, Texts{"private\\secret.png"});
+    EXPECT_EQ(reopen(view, fs::absolute("v.json"), "crate.obj", {}).missing_images,
+              Texts{is_posix ? "private\\secret.png" : "secret.png"});
 }
 
 TEST_F(SettingsTest, AScreenshotOfFormat1OpensWhole) {
@@ -163,7 +164,9 @@ TEST_F(SettingsTest, AScreenshotOfFormat1OpensWhole) {
     EXPECT_EQ(assignments_of(view.settings), assignments_of(expected));
     ASSERT_EQ(view.inputs.size(), 1);
     EXPECT_EQ(view.inputs[0].name, "teapot.ase");
-    EXPECT_THAT(view.inputs[0].hash, testing::MatchesRegex("[0-9a-f]{16}"));
+    EXPECT_THAT(
+        view.inputs[0].hash,
+        testing::AllOf(testing::SizeIs(16), testing::Each(testing::AnyOfArray(std::string("0123456789abcdef")))));
     EXPECT_THAT(view.renderer, HasSubstr("llvmpipe"));
 }
 
@@ -186,19 +189,21 @@ TEST_F(SettingsTest, PreferencesKeepWhatIsSoundAndWhatALaterReleaseWrote) {
 }
 
 TEST_F(SettingsTest, TwoWindowsKeepEachOthersRecentFilesAndChoices) {
-    const Preferences start{.recent = {"/b.obj", "/a.obj"}};
+    const auto full = [](const char* name) { return utf8(fs::absolute(name)); };
+    const Preferences start{.recent = {full("b.obj"), full("a.obj")}};
     save_preferences(start, {});
     Preferences first = start, second = start;
-    add_recent(first, "/one.obj");
+    add_recent(first, "one.obj");
     first.zoom = 2;
-    add_recent(second, "/two.obj");
-    add_recent(second, "/a.obj");
+    add_recent(second, "two.obj");
+    add_recent(second, "a.obj");
     second.sections["Ledger"] = false;
     save_preferences(first, start);
     save_preferences(second, start);
-    EXPECT_TRUE(load_preferences() == (Preferences{.zoom = 2,
-                                                   .sections = {{"Ledger", false}},
-                                                   .recent = {"/a.obj", "/two.obj", "/one.obj", "/b.obj"}}));
+    EXPECT_TRUE(load_preferences() ==
+                (Preferences{.zoom = 2,
+                             .sections = {{"Ledger", false}},
+                             .recent = {full("a.obj"), full("two.obj"), full("one.obj"), full("b.obj")}}));
 }
 
 } // namespace

@@ -17,10 +17,8 @@ std::shared_ptr<void> make_headless_context() {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    std::shared_ptr<GLFWwindow> window(glfwCreateWindow(16, 16, "tbnscope", nullptr, nullptr), [](GLFWwindow* own) {
-        glfwDestroyWindow(own);
-        glfwTerminate();
-    });
+    // GLFW is not terminated, as that would unload opengl32.dll, which glad's functions point into.
+    std::shared_ptr<GLFWwindow> window(glfwCreateWindow(16, 16, "tbnscope", nullptr, nullptr), glfwDestroyWindow);
     if (!window)
         throw Error("", "No OpenGL 3.3 is available", install_gl);
     glfwMakeContextCurrent(window.get());

@@ -101,9 +101,13 @@ fs::path FileFinder::find(std::string_view written, const fs::path& folder) {
         (names_are_unicode && !is_utf8(written)))
         return {};
     const bool remote = written.find_first_not_of("/\\") >= 2 || written.find("://") != std::string_view::npos;
-    if (!remote && is_file(folder / written))
-        return folder / written;
     const std::vector<std::string> names = names_in(written);
+    if (!remote && is_file(folder / written)) {
+        // Where case is ignored, only the listing knows how the file is really spelt.
+        const bool may_differ = names_ignore_case && !fs::path(written).has_root_path();
+        const fs::path listed = may_differ ? descend(folder, names) : fs::path();
+        return listed.empty() ? folder / written : listed;
+    }
     for (const fs::path& start : search_folders(folder))
         for (std::size_t skipped = 0; skipped < names.size(); ++skipped)
             if (fs::path found = descend(start, std::span(names).subspan(skipped)); is_file(found))
