@@ -15,7 +15,8 @@ vec3 direction(float yaw_degrees, float pitch_degrees) {
 }
 
 void set_focus(View& view, const Projection& projection, const Sphere& focus) {
-    (projection.space == Space::uv ? view.uv_focus : view.focus) = {projection.origin + focus.center, focus.radius};
+    (projection.space == Space::uv ? view.uv_focus : view.focus) =
+        Sphere{projection.origin + focus.center, focus.radius};
 }
 
 } // namespace
