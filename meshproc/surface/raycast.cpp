@@ -118,7 +118,8 @@ RayCaster::RayCaster(const Mesh& mesh, const Topology& topology, const Task& tas
     positions.back() = vec3(0);
     for_each_index(count_of(mesh.positions.values), task,
                    [&](Index i) { positions[i] = mesh.positions.values[i] * topology.unit_scale; });
-    trees_->device = {rtcNewDevice(nullptr), rtcReleaseDevice};
+    // On Windows, Embree would otherwise pin its threads to cores, and print a warning where it cannot.
+    trees_->device = {rtcNewDevice("set_affinity=0"), rtcReleaseDevice};
     trees_->of_object.resize(mesh.objects.size());
     for_each_index(
         count_of(mesh.objects), task, [&](Index object) { trees_->build(object, task); }, 64);

@@ -350,7 +350,7 @@ TEST_F(Commands, HostileNamesStayTextInReports) {
     Document document(std::make_shared<const Model>(load_model(file)));
     const std::string markdown = as_markdown(make_report(document, settings, {}), settings);
     EXPECT_THAT(markdown, HasSubstr("\n````\n")); // Longer than the name's own fence.
-    EXPECT_THAT(markdown, HasSubstr("--texture crate_normal.png"));
+    EXPECT_THAT(markdown, testing::ContainsRegex("--texture .?crate_normal.png"));
     EXPECT_THAT(markdown, Not(HasSubstr("\33")));
     EXPECT_THAT(markdown, Not(HasSubstr(folder.path().filename().string())));
 }

@@ -8,15 +8,18 @@ using FolderReport = Sandbox;
 TEST_F(FolderReport, ThePageHasTheWorstFirstAndKeepsNamesAsText) {
     for (const char* file : {"crate.obj", "crate.mtl", "crate_normal.png"})
         write(fs::path("private/props/z") / file, read_text(file));
-    write("private/props/<img src=x onerror=alert(1)>.obj", triangle_obj);
+    // Windows allows no angle brackets in a name.
+    const std::string markup = is_posix ? "<img src=x" : "&img src=x",
+                      escaped = is_posix ? "<h3>&#60;img" : "<h3>&#38;img";
+    write("private/props/" + markup + (is_posix ? " onerror=alert(1)>.obj" : ".obj"), triangle_obj);
     write("private/props/broken.obj", "f 1 2 3\n");
     EXPECT_EQ(run({"check", fs::absolute("private/props").string(), "--html", "report.html"}).status, 2);
     const std::string page = read_text("report.html");
     EXPECT_LT(page.find("<h3>broken.obj"), page.find("<h3>z/crate.obj"));
-    EXPECT_LT(page.find("<h3>z/crate.obj"), page.find("<h3>&#60;img"));
-    EXPECT_NE(page.find("<h3>&#60;img"), std::string::npos);
+    EXPECT_LT(page.find("<h3>z/crate.obj"), page.find(escaped));
+    EXPECT_NE(page.find(escaped), std::string::npos);
     EXPECT_NE(page.find("data:image/jpeg;base64,/9j/"), std::string::npos);
-    for (const char* unwanted : {"<img src=x", "private", "http:", "https:"})
+    for (const char* unwanted : {markup.c_str(), "private", "http:", "https:"})
         EXPECT_EQ(page.find(unwanted), std::string::npos) << unwanted;
     EXPECT_THAT(run({"check", "private/props", "--html", "report.html"}).err, HasSubstr("--force"));
 }
