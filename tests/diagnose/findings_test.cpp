@@ -17,7 +17,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
-using testing::Pair;
 
 std::vector<std::string> ids(Mesh mesh, const Pipeline& pipeline = {}) {
     return ids_of(examine({std::move(mesh)}, pipeline));

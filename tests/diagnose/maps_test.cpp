@@ -12,13 +12,10 @@ namespace tbn::test {
 namespace {
 
 using testing::Contains;
-using testing::Each;
 using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
-using testing::Pair;
 
 const Asset& ball() {
     static const Asset asset = baked({Shape::ball, 2, 11});
