@@ -14,7 +14,7 @@ trap 'wineserver -k; rm -rf "$work"' EXIT
 wineboot >/dev/null 2>&1
 cd "$work"
 unzip -q "$(ls -t "$root"/build/windows/tbnscope-*-win64.zip | head -n 1)"
-program=$(echo "$work"/tbnscope-*/tbnscope)
+program=$(echo "$work"/tbnscope-*)/tbnscope
 
 ctest --test-dir "$root/build/windows" --output-on-failure --parallel "$(nproc)"
 
