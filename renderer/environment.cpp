@@ -47,7 +47,7 @@ FloatImage resized(const FloatImage& image, ivec2 size) {
         vec4 sum(0);
         for (int y = low.y; y < high.y; ++y)
             for (int x = low.x; x < high.x; ++x)
-                sum += glm::clamp(image.texels[std::size_t(y * image.size.x + x)], 0.0F,
+                sum += glm::clamp(image.texels[std::size_t(y) * std::size_t(image.size.x) + std::size_t(x)], 0.0F,
                                   60'000.0F); // As a half float holds.
         return sum / float((high.x - low.x) * (high.y - low.y));
     });
@@ -68,7 +68,7 @@ FloatImage blurred(const FloatImage& image, float alpha) {
                 const int x = (texel.x + offset) & (image.size.x - 1);
                 const float cosine = std::max(dot(axis, directions({x, y})), 0.0F);
                 const float falloff = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
-                sum += vec4(vec3(image.texels[std::size_t(y * image.size.x + x)]), 1) *
+                sum += vec4(vec3(image.texels[std::size_t(y) * std::size_t(image.size.x) + std::size_t(x)]), 1) *
                        (area * cosine / (falloff * falloff));
             }
         }

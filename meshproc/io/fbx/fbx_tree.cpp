@@ -169,7 +169,7 @@ private:
         list.remove_prefix(std::min(list.find(':') + 1, list.size()));
         at_ = close + 1;
         return {.kind = Value::Kind::text_array,
-                .count = static_cast<std::uint32_t>(std::min(*count, double(list.size() / 2 + 1))),
+                .count = static_cast<std::uint32_t>(std::min(*count, double(list.size()) / 2 + 1)),
                 .bytes = list};
     }
 

@@ -117,8 +117,11 @@ void File::decode_draco(const tinygltf::Primitive& primitive) {
     };
     if (primitive.indices >= 0) {
         Array<char> bytes(12 * std::size_t{mesh.num_faces()});
-        for (Index face = 0; face < mesh.num_faces(); ++face)
-            std::memcpy(&bytes[12 * std::size_t{face}], mesh.face(draco::FaceIndex(face)).data(), 12);
+        for (Index face = 0; face < mesh.num_faces(); ++face) {
+            const draco::Mesh::Face& points = mesh.face(draco::FaceIndex(face));
+            const std::array<std::uint32_t, 3> corners{points[0].value(), points[1].value(), points[2].value()};
+            std::memcpy(&bytes[12 * std::size_t{face}], corners.data(), 12);
+        }
         document.accessors[std::size_t(primitive.indices)].componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
         fill(primitive.indices, 3 * std::size_t{mesh.num_faces()}, 0, std::move(bytes));
     }

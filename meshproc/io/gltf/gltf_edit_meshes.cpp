@@ -254,7 +254,7 @@ private:
     /// The accessor's elements for the new vertices. One that was only sparse stays so.
     std::shared_ptr<Tree> copy_column(int number) {
         const Accessor source = file_.accessor(number);
-        const auto copy = std::make_shared<Tree>(document_.tree["accessors"].at(static_cast<std::size_t>(number)));
+        auto copy = std::make_shared<Tree>(document_.tree["accessors"].at(static_cast<std::size_t>(number)));
         Tree& accessor = *copy;
         const bool is_sparse = !accessor.contains("bufferView");
         const std::size_t stride = is_sparse ? source.element_size() : (source.element_size() + 3) / 4 * 4;
