@@ -27,6 +27,7 @@ void halve_rows(const Channel* __restrict top, const Channel* __restrict bottom,
             const float mean = float(a + b + c + d) / 4;
             const float squares = float(a) * float(a) + float(b) * float(b) + float(c) * float(c) + float(d) * float(d);
             out[4 * x + k] = static_cast<Channel>(
+                // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is not vectorised.
                 is_srgb ? int(mean + (std::sqrt(squares) / 2 - mean) * of_light[k] + 0.5F) : (a + b + c + d + 2) / 4);
         }
 }
